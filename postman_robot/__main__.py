@@ -1,0 +1,5 @@
+"""Run the command as `python -m postman_robot`."""
+
+from postman_robot.cli.main import main
+
+main()

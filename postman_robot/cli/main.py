@@ -1,0 +1,60 @@
+"""The postman-robot command. Only the chosen subcommand's module is imported."""
+
+import argparse
+import importlib
+import sys
+from collections.abc import Sequence
+
+from postman_robot import __version__
+
+COMMANDS = {
+    "demo": "run the ROS graph on a simulated base, and watch it deliver",
+    "simulate": "run the whole job without ROS, at full speed",
+    "train coordinator": "learn which errand to run next on a site",
+    "train navigator": "learn the navigation skill on generated buildings",
+    "evaluate coordinator": "score a coordinator on a mail log",
+    "evaluate navigator": "score a navigator on routes through a map",
+    "reproduce thesis": "repeat the experiments of Faihe's thesis",
+    "reproduce tile-world": "repeat the experiment of Buffet, Dutech and Charpillet",
+}
+
+
+def build_parser(words: Sequence[str]) -> argparse.ArgumentParser:
+    """List every command, with the arguments of the one that `words` begin with."""
+    parser = argparse.ArgumentParser(
+        prog="postman-robot", description="A robot that collects letters and posts them."
+    )
+    parser.add_argument("--version", action="version", version=__version__)
+    top = parser.add_subparsers(required=True, metavar="COMMAND")
+    groups = {"": top}
+    for command, summary in COMMANDS.items():
+        group, _, name = command.rpartition(" ")
+        if group not in groups:
+            members = " | ".join(c.split()[1] for c in COMMANDS if c.startswith(f"{group} "))
+            groups[group] = top.add_parser(group, help=members).add_subparsers(required=True)
+        leaf = groups[group].add_parser(name, help=summary, description=summary)
+        if list(words[: len(command.split())]) == command.split():
+            module_name = command.replace(" ", "_").replace("-", "_")
+            module = importlib.import_module(f"postman_robot.cli.{module_name}")
+            module.add_arguments(leaf)
+            leaf.set_defaults(run_command=module.run)
+    return parser
+
+
+def main(words: Sequence[str] | None = None) -> None:
+    """Run one command. Bad input ends it with one line and a non-zero exit."""
+    words = sys.argv[1:] if words is None else words
+    args = build_parser(words).parse_args(words)
+
+    from postman_robot.learning.policy_file import PolicyError
+    from postman_robot.site.errors import InputError
+
+    try:
+        args.run_command(args)
+    except (InputError, PolicyError) as error:
+        sys.exit(f"postman-robot: {error}")
+    except OSError as error:
+        cause = f"{error.filename}: {error.strerror}" if error.filename else error
+        sys.exit(f"postman-robot: {cause}")
+    except KeyboardInterrupt:
+        sys.exit(130)

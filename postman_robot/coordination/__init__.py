@@ -1,0 +1,1 @@
+"""Which errand to run next, and running it."""

@@ -1,0 +1,1 @@
+"""The rqt panel and run reports."""

@@ -1,0 +1,1 @@
+"""Routes, the learned skill and the safety guard."""

@@ -1,0 +1,1 @@
+"""The ROS 2 shell: messages in, core call, messages out."""

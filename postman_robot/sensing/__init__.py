@@ -1,0 +1,1 @@
+"""Range fusion, features and localisation."""

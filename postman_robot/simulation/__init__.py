@@ -1,0 +1,1 @@
+"""Simulated bodies, letters, batteries and training environments."""
