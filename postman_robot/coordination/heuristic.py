@@ -2,11 +2,13 @@
 
 import math
 
+import numpy as np
 from numba import njit
 
 from postman_robot.coordination.problem import FULL, Floats, Problem
+from postman_robot.coordination.scenes import Scenes, Survey
 
-_NEARLY_FULL = FULL - 1
+_NEARLY_FULL = FULL - 5  # a worn battery may never read full
 _ROUNDING = 1e-6
 
 
@@ -36,3 +38,14 @@ def hand_coded_errand(
 ) -> int:
     """The place that the rule goes to."""
     return int(hand_coded_indexes(problem, here, waiting, carried, battery).argmax())
+
+
+class HandCodedPolicy:
+    """The rule as a policy. Its indexes count letters."""
+
+    method, hysteresis = "heuristic", 3.0
+
+    def rank(self, problem: Problem, survey: Survey, scenes: Scenes) -> Floats:
+        """An index for each errand of each scene."""
+        seen = zip(scenes.here, scenes.waiting, scenes.carried, scenes.battery, strict=True)
+        return np.array([hand_coded_indexes(problem, *scene) for scene in seen])

@@ -1,0 +1,114 @@
+"""Running a dispatcher on the errand model, against a log of the mail."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from postman_robot.coordination.dispatcher import Dispatcher, Situation
+from postman_robot.coordination.problem import FULL, Floats, Ints, problem_of
+from postman_robot.simulation.errands import run_errand, start_runs
+from postman_robot.site import Site
+from postman_robot.site.table import read_table
+
+
+class MailLog(NamedTuple):
+    """Arrivals, in order of time."""
+
+    times: Floats
+    places: Ints
+    counts: Ints
+
+    @classmethod
+    def of(cls, arrivals: Sequence[tuple[float, int, int]]) -> "MailLog":
+        """From rows of time, place and count, in order of time."""
+        times, places, counts = np.array(arrivals, float).reshape(-1, 3).T
+        return cls(times, places.astype(np.int64), counts.astype(np.int64))
+
+
+class Errand(NamedTuple):
+    """One errand, at its end. `cost` is summed over its seconds; `battery` is the lowest."""
+
+    time: float
+    place: int
+    cost: float
+    battery: float
+    longest_wait_s: float
+
+
+def read_mail_log(path: str | Path, site: Site) -> MailLog:
+    """Read a CSV file with the columns time_s, office and count."""
+    table = read_table(path, {"time_s": float, "office": str, "count": int})
+    offices, found = set(site.offices), {}
+    for row, name in enumerate(table["office"]):
+        if name not in found:
+            try:
+                found[name] = site.index(name)
+            except ValueError as error:
+                raise table.error(row, str(error)) from None
+            if found[name] not in offices:
+                raise table.error(row, f"'{name}' is not an office")
+    for column in ("time_s", "count"):
+        if len(negative := np.flatnonzero(table[column] < 0)):
+            raise table.error(negative[0], f"{column} is negative")
+    order = table["time_s"].argsort(kind="stable")
+    places = np.array([found[name] for name in table["office"]], np.int64)
+    return MailLog(table["time_s"][order], places[order], table["count"][order])
+
+
+def replay(
+    dispatcher: Dispatcher, mail: MailLog, seconds: float, world: Site | None = None
+) -> Iterator[Errand]:
+    """The errands that end within `seconds`. The dispatcher learns of each letter as it arrives.
+
+    `world` has the true travel times and battery, if the dispatcher's site has them wrong.
+    """
+    site = dispatcher.site
+    problem = problem_of(world or site)
+    problem = problem._replace(rates=np.zeros_like(problem.rates))
+    runs = start_runs(problem, 1, 0)
+    waiting, oldest_at = runs.waiting[0], np.full(len(site.places), np.inf)
+    arrivals = zip(*(column.tolist() for column in mail), strict=True)
+    arrival = next(arrivals, None)
+
+    def situation() -> Situation:
+        now, here = float(runs.time[0]), int(runs.here[0])
+        ages_s, carried = np.maximum(now - oldest_at, 0), int(runs.carried[0])
+        level = float(runs.battery[0])
+        return Situation(now, here, site.travel_s[here], waiting.copy(), ages_s, carried, level)
+
+    now = situation()
+    while True:
+        place = dispatcher.choose(now).place
+        took_s = float(problem.errand_s[now.here, place])
+        if (end := now.time + took_s) > seconds:
+            return
+        too_early = 0.0  # the model counts these letters from the start of the errand
+        while arrival and arrival[0] <= end:
+            time, office, count = arrival
+            dispatcher.observe_letters(time, office, count)
+            if count and not waiting[office]:
+                oldest_at[office] = time
+            waiting[office] += count
+            too_early += count * max(time - now.time - 1, 0)
+            arrival = next(arrivals, None)
+        cost = run_errand(problem, runs, 0, place)[1] - too_early
+        longest_wait_s, oldest_at[place] = max(end - oldest_at[place], 0), np.inf
+        docked = place == now.here == site.charger
+        lowest = now.battery_percent - problem.drain * took_s * (not docked)
+        origin, now = now.here, situation()
+        dispatcher.record(origin, place, took_s, True, now)
+        yield Errand(end, place, cost, lowest, float(longest_wait_s))
+
+
+def summarise(errands: Sequence[Errand]) -> dict[str, float]:
+    """The mean cost a second up to the last errand, and the worst that happened."""
+    seconds = errands[-1].time if errands else 0.0
+    return {
+        "cost": round(sum(errand.cost for errand in errands) / (seconds or 1), 3),
+        "seconds": seconds,
+        "errands": len(errands),
+        "min_battery_percent": round(min((e.battery for e in errands), default=FULL), 1),
+        "longest_wait_s": round(max((e.longest_wait_s for e in errands), default=0.0), 1),
+    }
