@@ -1,0 +1,153 @@
+"""Runs Gazebo, and relays its topics as lines of JSON: `[v, w]` in, one cycle's readings out.
+
+The world stays paused but for one control cycle per command, so nothing moves without a bridge.
+This script runs in Gazebo's own Python, so it imports nothing of ours. It must lead a process
+group, which Gazebo joins. It ends that group when its input closes, as it does on any exit of
+the bridge, `kill -9` included.
+
+    relay.py WORLD_FILE WORLD_NAME STEPS_PER_CYCLE [--gui]
+"""
+
+import importlib
+import importlib.util
+import json
+import math
+import os
+import queue
+import shutil
+import signal
+import subprocess
+import sys
+import threading
+import time
+from pathlib import Path
+from typing import Any
+
+BINDINGS = (("", ""), ("14", "11"), ("13", "10"))  # transport and msgs: Jetty, Ionic, Harmonic
+START_S, CYCLE_S, RETRY_S, STALE_S = 120.0, 15.0, 1.0, 0.5
+EACH_CYCLE = ("rays", "odometry", "true_pose")
+
+
+class Topics:
+    """The robot's topics in the world named `world`."""
+
+    def __init__(self, world: str, steps: int) -> None:
+        found = [pair for pair in BINDINGS if importlib.util.find_spec(f"gz.transport{pair[0]}")]
+        transport, messages = (found or BINDINGS)[0]
+
+        def kind(name: str) -> Any:
+            module = importlib.import_module(f"gz.msgs{messages}.{name.lower()}_pb2")
+            return getattr(module, name.replace("_", ""))
+
+        self._node = importlib.import_module(f"gz.transport{transport}").Node()
+        self._twist, control = kind("Twist"), kind("World_Control")
+        self._drive = self._node.advertise(f"/{world}/cmd_vel", self._twist)
+        step = control(pause=True, multi_step=steps)
+        self._step = (f"/world/{world}/control", step, control, kind("Boolean"))
+        self._heard: queue.SimpleQueue[tuple[str, Any]] = queue.SimpleQueue()
+        self._time = 0.0
+        names = ("LaserScan", "Odometry", "Odometry", "Contacts")
+        for topic, name in zip((*EACH_CYCLE, "contacts"), names, strict=True):
+            self._node.subscribe(
+                kind(name), f"/{world}/{topic}", lambda m, t=topic: self._heard.put((t, m))
+            )
+
+    def connected(self) -> bool:
+        """Whether the model is listening."""
+        return bool(self._drive.has_connections())
+
+    def drive(self, v: float, w: float) -> None:
+        """Set the velocity for the steps to come."""
+        self._drive.publish(self._twist(linear={"x": v}, angular={"z": w}))
+
+    def cycle(self, patience_s: float) -> dict[str, Any] | None:
+        """Run the world for one control cycle. Return its readings, or None if they are late."""
+        # Never wait for the reply: `request` holds the GIL, which our subscriptions need first.
+        self._node.request(*self._step, 0)
+        deadline, latest, touches = time.monotonic() + patience_s, dict[str, Any](), []
+        while len(latest) < len(EACH_CYCLE) or not self._heard.empty():
+            try:
+                topic, message = self._heard.get(timeout=max(0.0, deadline - time.monotonic()))
+            except queue.Empty:
+                return None
+            if topic == "contacts":
+                touches = [(p.x, p.y) for contact in message.contact for p in contact.position]
+            elif _stamp(message) > self._time:
+                latest[topic] = message
+        self._time = max(map(_stamp, latest.values()))
+        twist = latest["odometry"].twist
+        return {
+            "time": self._time,
+            "rays": list(latest["rays"].ranges),
+            "odometry": _planar(latest["odometry"].pose),
+            "velocity": (twist.linear.x, twist.angular.z),
+            "true_pose": _planar(latest["true_pose"].pose),
+            "touches": touches,
+        }
+
+
+def _stamp(message: Any) -> float:
+    return float(message.header.stamp.sec + message.header.stamp.nsec / 1e9)
+
+
+def _planar(pose: Any) -> tuple[float, float, float]:
+    q = pose.orientation
+    yaw = math.atan2(2 * (q.w * q.z + q.x * q.y), 1 - 2 * (q.y**2 + q.z**2))
+    return pose.position.x, pose.position.y, yaw
+
+
+def relay(world: Path, name: str, steps: int, gui: bool, commands: queue.SimpleQueue) -> None:
+    """Start Gazebo and answer each command with readings. Return only by raising."""
+    topics = Topics(name, steps)
+    quiet: dict[str, Any] = {"stdin": subprocess.DEVNULL, "stdout": sys.stderr}
+    server = subprocess.Popen(["gz", "sim", "-s", "--headless-rendering", "-v1", world], **quiet)
+    if gui:
+        subprocess.Popen(["gz", "sim", "-g", "-v1"], **quiet)
+
+    def readings(attempts: int, patience_s: float) -> None:
+        for _ in range(attempts):
+            if not topics.connected():  # requests would pile up, and all run later
+                time.sleep(patience_s)
+            elif cycle := topics.cycle(patience_s):
+                return print(json.dumps(cycle), flush=True)
+            if server.poll() is not None:
+                raise OSError(f"gz sim ended with status {server.returncode}")
+        raise OSError(f"no readings in {attempts * patience_s:.0f} s; can it render through EGL?")
+
+    readings(round(START_S / RETRY_S), RETRY_S)  # readings are lost until discovery is done
+    while True:
+        try:
+            topics.drive(*commands.get(timeout=STALE_S))
+        except queue.Empty:
+            topics.drive(0.0, 0.0)  # matters if someone has pressed Play
+        else:
+            readings(1, CYCLE_S)
+
+
+def main(world: Path, name: str, steps: int, gui: bool) -> None:
+    """Relay until the input closes or Gazebo fails; then leave no file and no process."""
+    commands: queue.SimpleQueue = queue.SimpleQueue()
+
+    def end() -> None:
+        shutil.rmtree(world.parent, ignore_errors=True)
+        os.killpg(os.getpid(), signal.SIGKILL)
+
+    def listen() -> None:
+        try:
+            for line in sys.stdin:
+                commands.put(json.loads(line))
+        finally:
+            end()
+
+    threading.Thread(target=listen, daemon=True).start()
+    try:
+        relay(world, name, steps, gui, commands)
+    except Exception as error:
+        hint = f"{sys.executable} lacks its bindings: " if isinstance(error, ImportError) else ""
+        print(json.dumps({"error": f"{hint}{error}"}), flush=True)
+    finally:
+        end()
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]), sys.argv[2], int(sys.argv[3]), "--gui" in sys.argv[4:])
