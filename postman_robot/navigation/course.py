@@ -1,4 +1,4 @@
-"""The route of one errand, kept clear of the obstacles found on the way. All in the grid's frame."""
+"""The route of one errand, kept clear of the obstacles found on the way, in the grid's frame."""
 
 import math
 

@@ -23,7 +23,7 @@ class Follower:
     def __init__(self, robot: RobotProfile) -> None:
         self._robot = robot
 
-    def reset(self) -> None:
+    def reset(self, goal_xy: tuple[float, float]) -> None:
         """It remembers nothing."""
 
     def steer(self, percept: Percept, guide: Guide) -> Velocity:

@@ -1,4 +1,4 @@
-"""The guard: fixed rules between the skill and the wheels. It never turns or speeds the robot up."""
+"""The guard: fixed rules between the skill and the wheels, which only ever slow the robot."""
 
 import math
 from typing import NamedTuple

@@ -24,8 +24,8 @@ class Pilot(Protocol):
 
     follows_route: bool
 
-    def reset(self) -> None:
-        """Forget the last errand."""
+    def reset(self, goal_xy: tuple[float, float]) -> None:
+        """Forget the last errand, and prepare for one to this point of the map."""
 
     def steer(self, percept: Percept, guide: Guide) -> Velocity:
         """Return the wanted velocity for this cycle."""
@@ -33,7 +33,7 @@ class Pilot(Protocol):
 
 def load_pilot(policy: str | Path, robot: RobotProfile) -> Pilot:
     """Load a policy file, the "shipped" policy or the hand-written "follower"."""
-    if policy == "follower" or policy == "shipped":
+    if policy == "follower":
         return Follower(robot)
     path = config_path("policies", "navigator.npz") if policy == "shipped" else policy
     file = load_policy(path, KIND)

@@ -68,7 +68,7 @@ class Skill:
             self._map.origin, (float(goal_xy[0]), float(goal_xy[1]), yaw or 0.0)
         )
         self._course.begin((x, y))
-        self._pilot.reset()
+        self._pilot.reset(goal_xy)
         self._status, self._reason, self._recoveries = Status.RUNNING, "", 0
         self._moves = self._errand(None if yaw is None else heading)
 

@@ -19,7 +19,7 @@ SEARCH_EVERY_S, SEARCH_SPREADS = 4.0, ((0.3, 0.2), (0.7, 0.5), (0.05, 0.05))
 ORIGIN = (0.0, 0.0, 0.0)
 
 _X, _Y, _YAW, _WEIGHT, _COS, _SIN = range(6)
-_CLOUD = record_type("x y yaw spread agreeing judged slip veer", "count")
+_CLOUD = record_type("x y yaw spread agreeing judged clutter slip veer", "count")
 
 
 class Localiser:
@@ -36,7 +36,7 @@ class Localiser:
         self._particles, self._spare = np.zeros((2, MOST, 6))
         self._cloud = np.zeros(1, _CLOUD)
         # Random walks, per root metre, wide enough to cover the profile's steady drift.
-        self._cloud["slip"] = 0.02 + 2.5 * robot.odometry_scale_error
+        self._cloud["slip"] = 0.015 + 2 * robot.odometry_scale_error
         self._cloud["veer"] = 0.008 + 2.5 * robot.odometry_heading_bias
         self._last: Percept | None = None
         self._searches, self._search_at = 0, 0.0
@@ -49,6 +49,7 @@ class Localiser:
         self.pose = self._trusted = (float(pose[0]), float(pose[1]), float(pose[2]))
         self.confidence, self.lost = 1.0, False
         self._cloud["agreeing"] = self._cloud["judged"] = 0.5 / (1 - MEMORY)
+        self._cloud["clutter"] = 0.3
         self._scatter(spread_m, spread_rad)
 
     @property
@@ -165,21 +166,24 @@ def _weigh(cloud: Record, particles: Array, walls: Walls, beam: Record, measured
     """Weigh by one reading. A short one may be a person or a box; a long one saw through a wall."""
     sigma = 0.03 + 0.3 * walls.cell_m + beam.noise + (0.01 + beam.noise_fraction) * measured
     sigma += 0.5 * min(cloud.spread, 0.3)
-    total = agreeing = judged = 0.0
+    total = agreeing = short = 0.0
     for p in particles[: cloud.count]:
         dx, dy = p[_COS] * beam.cos - p[_SIN] * beam.sin, p[_SIN] * beam.cos + p[_COS] * beam.sin
         expected = cone(
             walls, p[_X], p[_Y], dx, dy, beam.half_cos, beam.half_sin, measured + 4 * sigma
         )
         error = (measured - expected) / sigma
-        p[_WEIGHT] *= math.exp(-0.5 * error * error) + (0.2 if error < 0 else 0.05)
+        p[_WEIGHT] *= math.exp(-0.5 * error * error) + (
+            0.15 + 0.7 * cloud.clutter if error < 0 else 0.05
+        )
         total += p[_WEIGHT]
         agreeing += p[_WEIGHT] * (abs(error) < 2)
-        judged += p[_WEIGHT] * (0.3 if error <= -2 else 1.0)
+        short += p[_WEIGHT] * (error <= -2)
     for p in particles[: cloud.count]:
         p[_WEIGHT] /= total
     cloud.agreeing = MEMORY * cloud.agreeing + agreeing / total
-    cloud.judged = MEMORY * cloud.judged + judged / total
+    cloud.judged = MEMORY * cloud.judged + 1 - 0.95 * short / total
+    cloud.clutter += (1 - MEMORY) * (short / total - cloud.clutter)
 
 
 @kernel

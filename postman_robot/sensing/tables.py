@@ -37,8 +37,8 @@ def body_record(robot: RobotProfile) -> Array:
 def beam_table(robot: RobotProfile) -> Array:
     """Return a BEAM for each entry of `ranges`.
 
-    A beam fires in the cycles whose number is `phase` modulo `every`. It overlaps `sectors` sectors,
-    from `sector` on. `level` is the step between its readings in metres, or 0.
+    A beam fires in the cycles whose number is `phase` modulo `every`. It overlaps `sectors`
+    sectors, from `sector` on. `level` is the step between its readings in metres, or 0.
     """
     table = np.zeros(robot.beams, BEAM)
     for number, ring in enumerate(robot.sensors):

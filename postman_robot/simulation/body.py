@@ -148,11 +148,12 @@ def sense(
                 distance = min(
                     distance, person_in_cone(person.x - state.x, person.y - state.y, dx, dy, beam)
                 )
-        ranges[i] = _reading(beam, distance - beam.offset if distance < reach else math.inf, stream)
+        ranges[i] = reading(beam, distance - beam.offset if distance < reach else math.inf, stream)
 
 
 @kernel
-def _reading(beam: Record, true: float, stream: Array) -> float:
+def reading(beam: Record, true: float, stream: Array) -> float:
+    """Return what a beam reports of a `true` range, with its faults, noise, limits and levels."""
     if beam.fault_rate > 0 and uniform(stream) < beam.fault_rate:
         lost = uniform(stream) < 0.5
         true = math.inf if lost else beam.min + uniform(stream) * (beam.max - beam.min)
