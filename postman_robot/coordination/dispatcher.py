@@ -13,6 +13,7 @@ from postman_robot.coordination.outlook import Outlook
 from postman_robot.coordination.policies import policy_for
 from postman_robot.coordination.problem import FULL, Flags, Floats
 from postman_robot.coordination.retries import Retries
+from postman_robot.coordination.scenes import Scenes
 from postman_robot.coordination.situation import Decision, Situation
 from postman_robot.site import Site
 
@@ -52,8 +53,8 @@ class Dispatcher:
         self._helped = method != "heuristic"
         default_s = default_max_wait_s(self.experience.stated) if self._helped else math.inf
         self.max_wait_s = site.max_wait_s or default_s
-        self._max_carry_s = max(self.max_wait_s, default_s)
 
+        self._places = np.arange(len(site.places))
         self._start_clock(0.0)
         self._now = math.inf  # the first time that is heard starts the clock again
         if far := [site.names[place] for place in np.flatnonzero(~self.outlook.served)]:
@@ -146,27 +147,41 @@ class Dispatcher:
         scene = outlook.scene(situation, usable)
         indexes = self.policy.rank(outlook.problem, outlook.survey, scene)[0]
 
-        allowed = usable & outlook.in_range(scene)
-        if not allowed.any():
-            return Decision(charger, indexes, "only the charger is left to try")
-        rules = {"a better errand must wait for a retry": usable, "the battery is low": allowed}
-        if self._helped and outlook.is_quiet(scene):
-            resting = allowed & np.isin(np.arange(len(allowed)), (situation.here, charger))
-            allowed = rules["no mail is waiting or likely"] = resting if resting.any() else allowed
-        elif self.max_wait_s < math.inf:
-            left_s = np.where(
-                scene.waiting[0] > 0, self.max_wait_s - situation.oldest_wait_s, np.inf
-            )
-            if scene.carried[0]:
-                carried_s = situation.time - self._empty_handed_at
-                left_s[self.site.mailbox] = self._max_carry_s - carried_s
-            allowed = rules["a letter is due"] = outlook.on_time(scene, left_s, allowed)
+        allowed, reason = np.ones(len(indexes), bool), HIGHEST_INDEX
+        favourite = indexes.argmax()
 
-        favourite, offers = indexes.argmax(), np.where(allowed, indexes, -np.inf)
-        reason = next((rule for rule, kept in rules.items() if not kept[favourite]), HIGHEST_INDEX)
+        def restrict(kept: Flags, why: str) -> None:
+            """Apply a rule, unless the rules before it leave nothing that it allows."""
+            nonlocal allowed, reason
+            if (narrowed := allowed & kept).any():
+                reason = why if allowed[favourite] and not kept[favourite] else reason
+                allowed = narrowed
+
+        restrict(outlook.in_range(scene), "the battery is low")
+        if not (allowed & usable).any():
+            return Decision(charger, indexes, "only the charger is left to try")
+        restrict(usable, "a better errand must wait for a retry")
+        if self._helped and outlook.is_quiet(scene):
+            resting = (self._places == situation.here) | (self._places == charger)
+            restrict(resting, "no mail is waiting or likely")
+        elif self.max_wait_s < math.inf:
+            restrict(
+                outlook.on_time(scene, self._left_s(situation, scene), allowed), "a letter is due"
+            )
+        if self._helped and outlook.must_not_wait(scene):
+            restrict(self._places != situation.here, "too much mail to wait")
+
+        offers = np.where(allowed, indexes, -np.inf)
         layered = self.policy.method in ("hq", "weighed")
         values = self._sub_behaviours(offers, allowed, situation.here) if layered else {}
         return Decision(int(offers.argmax()), indexes, reason, values)
+
+    def _left_s(self, situation: Situation, scene: Scenes) -> Floats:
+        """The time to each place's deadline. Letters may be carried twice as long as they wait."""
+        left_s = np.where(scene.waiting[0] > 0, self.max_wait_s - situation.oldest_wait_s, np.inf)
+        if scene.carried[0]:
+            left_s[self.site.mailbox] = 2 * self.max_wait_s - situation.time + self._empty_handed_at
+        return left_s
 
     def _sub_behaviours(self, offers: Floats, allowed: Flags, here: int) -> dict[str, float]:
         """A sub-behaviour is worth its best errand."""

@@ -2,6 +2,7 @@
 
 import math
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 
@@ -9,6 +10,8 @@ from postman_robot.coordination.mail_rates import MailRates
 from postman_robot.coordination.problem import Floats, Problem, handover_s, problem_of
 from postman_robot.learning.policy_file import PolicyError, load_policy, save_policy
 from postman_robot.site import Site
+
+Ways = TypeVar("Ways", float, Floats)
 
 KIND = "coordinator state"
 _PACE_MEMORY, _WAY_MEMORY, _WAY_DOUBT = 50, 10, 2  # in errands
@@ -28,30 +31,32 @@ class Experience:
         self.stated = problem_of(site)
         self._travel_s = np.maximum(site.travel_s, 0.5)
         self.mail = MailRates(self.stated, 0.0)
-        self._pace = np.zeros(2)  # the log of taken over stated time, and the errands behind it
+        self._pace = self._paced = 0.0  # the log of taken over stated time, from so many errands
         self._way_logs, self._way_counts = np.zeros((2, *site.travel_s.shape))
         stated_s = _DRAIN_PRIOR_PERCENT / max(self.stated.drain, 1e-3)
-        self._drained = np.array([self.stated.drain * stated_s, stated_s])  # percent, seconds
+        self._drained, self._drained_s = self.stated.drain * stated_s, stated_s
 
     def observe_trip(self, origin: int, place: int, seconds: float) -> None:
-        """Note how long an errand took, handover included."""
-        ways = [origin, place], [place, origin]
-        known = float(self._way_log(self._way_logs[origin, place], self._way_counts[origin, place]))
-        taken = math.log(
-            max(seconds - self._handover_s[place], 0.5) / self._travel_s[origin, place]
-        )
+        """Note how long an errand took, with its handover if there was one."""
+        way, back = (origin, place), (place, origin)
+        log, count = self._way_logs.item(way), self._way_counts.item(way)
+        known, stated_s = self._way_log(log, count), self._travel_s.item(way)
+        if seconds > stated_s * math.exp(known) + self._handover_s[place] / 2:
+            seconds -= self._handover_s[place]
+        taken = math.log(max(seconds, 0.5) / stated_s)
         taken = min(max(taken, known - _MOST_SURPRISE), known + _MOST_SURPRISE)
-        self._pace[1] = min(self._pace[1] + 1, _PACE_MEMORY)
-        self._pace[0] += (taken - self._pace[0]) / (self._pace[1] + _WAY_DOUBT)
-        count = self._way_counts[ways] = min(self._way_counts[origin, place] + 1, _WAY_MEMORY)
-        self._way_logs[ways] += (taken - self._way_logs[origin, place]) / count
+        self._paced = min(self._paced + 1, _PACE_MEMORY)
+        self._pace += (taken - self._pace) / (self._paced + _WAY_DOUBT)
+        count = self._way_counts[way] = self._way_counts[back] = min(count + 1, _WAY_MEMORY)
+        self._way_logs[way] = self._way_logs[back] = log + (taken - log) / count
 
     def observe_drain(self, percent: float, seconds: float) -> None:
         """Note the fall of the battery over a time away from the charger."""
         if percent > -_GAUGE_NOISE_PERCENT:  # a real rise means that somebody charged it
             used = max(percent, self.drain * seconds)
-            self._drained *= math.exp(-used / _DRAIN_MEMORY_PERCENT)
-            self._drained += percent, seconds
+            kept = math.exp(-used / _DRAIN_MEMORY_PERCENT)
+            self._drained = kept * self._drained + percent
+            self._drained_s = kept * self._drained_s + seconds
 
     def let_pass(self, now: float, seconds: float) -> None:
         """Bring the estimates up to `now`, `seconds` after the last time."""
@@ -61,11 +66,11 @@ class Experience:
     @property
     def drain(self) -> float:
         """Percent a second."""
-        return max(float(self._drained[0] / self._drained[1]), 0.0)
+        return max(self._drained / self._drained_s, 0.0)
 
     def errand_s_from(self, travel_s: Floats) -> Floats:
         """The length of each errand, from the map's estimate of the ways from some point."""
-        return travel_s * math.exp(self._pace[0]) + self._handover_s
+        return travel_s * math.exp(self._pace) + self._handover_s
 
     def problem(self, now: float) -> Problem:
         """The site as it now seems."""
@@ -93,8 +98,8 @@ class Experience:
             "way_stated_s": self._travel_s[ways],
             "way_logs": self._way_logs[ways],
             "way_counts": self._way_counts[ways],
-            "pace": self._pace,
-            "drained": self._drained,
+            "pace": np.array([self._pace, self._paced]),
+            "drained": np.array([self._drained, self._drained_s]),
         }
         save_policy(path, KIND, arrays, {"places": self._names, "drain": self.stated.drain})
 
@@ -112,15 +117,15 @@ class Experience:
             self._way_logs[a[same], b[same]] = saved["way_logs"][same]
             self._way_counts[a[same], b[same]] = saved["way_counts"][same]
             if same.any():
-                self._pace[:] = saved["pace"]
+                self._pace, self._paced = map(float, saved["pace"])
             if file.metadata["drain"] == self.stated.drain:
-                self._drained[:] = saved["drained"]
+                self._drained, self._drained_s = map(float, saved["drained"])
         except (IndexError, KeyError, TypeError, ValueError):
             raise PolicyError(path, "this saved state is damaged; delete it") from None
 
     def _stated_mail(self) -> Floats:
         return np.column_stack((self.stated.rates, self.stated.batches, self.stated.periodic))
 
-    def _way_log(self, logs: Floats, counts: Floats) -> Floats:
+    def _way_log(self, logs: Ways, counts: Ways) -> Ways:
         """A way that has been driven little is taken to go at the usual pace."""
-        return np.asarray(self._pace[0] + (logs - self._pace[0]) * counts / (counts + _WAY_DOUBT))
+        return self._pace + (logs - self._pace) * counts / (counts + _WAY_DOUBT)

@@ -22,7 +22,7 @@ from postman_robot.coordination.routes import STOPS, plan_routes
 from postman_robot.coordination.scenes import Scenes, Survey
 
 SHARED_FEATURES = 44
-FEATURES_PER_PLACE = 3
+FEATURES_PER_PLACE = 5
 _USUAL_LOADS = 1.5  # about what a site costs a second; taking it off keeps learned values small
 _WEAR = 0.01  # what driving costs, in typical loads, so that an idle robot stands still
 
@@ -174,13 +174,14 @@ def _describe(problem: Problem, survey: Survey, scenes: Scenes, errands: Errands
             errands.costs[scene, place] = cost * seconds + problem.battery_weight * low
 
             if len(row) > SHARED_FEATURES:
-                row[SHARED_FEATURES + place] = 1.0
-                if here >= 0:
-                    row[SHARED_FEATURES + places + here] = 1.0
                 for other in range(places):
-                    then = waiting[other] + problem.rates[other] * seconds
-                    then += phases[other] * problem.batches[other]
-                    row[SHARED_FEATURES + 2 * places + other] = 3 * then / load * (other != place)
+                    at = SHARED_FEATURES + FEATURES_PER_PLACE * other
+                    due = phases[other] * problem.batches[other] + problem.rates[other] * seconds
+                    row[at], row[at + 1] = other == place, other == here
+                    row[at + 2] = 3 * _squash((waiting[other] + due) / load) * (other != place)
+                    if problem.periodic[other]:
+                        angle = 2 * np.pi * due / problem.batches[other]
+                        row[at + 3], row[at + 4] = np.sin(angle), np.cos(angle)
 
 
 @njit(cache=True, error_model="numpy")

@@ -5,10 +5,9 @@ import math
 import numpy as np
 from numba import njit
 
-from postman_robot.coordination.problem import FULL, Floats, Problem
+from postman_robot.coordination.problem import NEARLY_FULL, Floats, Problem
 from postman_robot.coordination.scenes import Scenes, Survey
 
-_NEARLY_FULL = FULL - 5  # a worn battery may never read full
 _ROUNDING = 1e-6
 
 
@@ -23,7 +22,7 @@ def hand_coded_indexes(
     """
     indexes = waiting.copy()
     indexes[problem.mailbox] = carried - 0.5  # it posts only what is more than any office has
-    filling = here == problem.charger and problem.charge < math.inf and battery < _NEARLY_FULL
+    filling = here == problem.charger and problem.charge < math.inf and battery < NEARLY_FULL
     indexes[problem.charger] = -1.0
     if here >= 0 and indexes[here] <= 0:
         indexes[here] = -1.0

@@ -22,9 +22,8 @@ class MailRates:
         bundles = stated.rates / stated.batches
         self._levels = np.where(bundles > 0, bundles, _ONE_AN_HOUR)[:, None] * LEVELS
         self._levels[:, 0] = 0
-        self._may_get_mail = np.ones(len(bundles), bool)
-        self._may_get_mail[[stated.mailbox, stated.charger]] = False
         self._after_change = np.exp(-np.abs(np.log(LEVELS)) / 1.2)
+        self._after_change[0] = 1  # mail often stops altogether, as at night
         self._after_change /= self._after_change.sum()
         self.beliefs = np.tile(0.05 * self._after_change, (len(bundles), 1))
         self.beliefs[np.arange(len(bundles)), np.where(bundles > 0, len(LEVELS) // 2, 0)] += 0.95
@@ -71,8 +70,10 @@ class MailRates:
     def estimate(self, now: float) -> tuple[Floats, Flags]:
         """Letters a second at each place, and whether they come periodically."""
         periodic = self._on_time & (now - self._last_bundle_at < _LATE_PERIODS * self.periods_s)
-        bundles = np.where(periodic, 1 / self.periods_s, (self.beliefs * self._levels).sum(1))
-        return bundles * self.batches * self._may_get_mail, periodic
+        medians = (self.beliefs.cumsum(1) >= 0.5).argmax(1)
+        irregular = self._levels[np.arange(len(medians)), medians]
+        bundles = np.where(periodic, 1 / self.periods_s, irregular)
+        return bundles * self.batches, periodic
 
     def phases(self, now: float) -> Floats:
         """How much of its period has passed at each periodic office."""

@@ -6,11 +6,12 @@ import numpy as np
 
 from postman_robot.coordination.deadlines import lateness
 from postman_robot.coordination.experience import Experience
-from postman_robot.coordination.problem import Flags, Floats
+from postman_robot.coordination.problem import NEARLY_FULL, Flags, Floats
 from postman_robot.coordination.scenes import (
     DRAIN_MARGIN,
     RESERVE_PERCENT,
     Scenes,
+    needed_percent,
     served,
     survey,
     within_range,
@@ -19,7 +20,7 @@ from postman_robot.coordination.situation import Situation
 
 LIKELY_BUNDLES_A_TRIP = 0.05
 _LEARNED_DRAIN_MARGIN = 1.15
-_NO_WAY_TRIPS, _SOON_TRIPS = 10, 2
+_NO_WAY_TRIPS, _SOON_TRIPS, _BACKLOG_LOADS = 10, 2, 8
 
 
 class Outlook:
@@ -31,6 +32,8 @@ class Outlook:
         seen = problem.drain * _LEARNED_DRAIN_MARGIN / DRAIN_MARGIN
         self._wary = problem._replace(drain=max(experience.stated.drain, seen))
         self.served = served(self._wary)
+        needs = needed_percent(self._wary, problem.errand_s[problem.charger])
+        self._leaving_percent = min(needs.max(where=self.served, initial=0), NEARLY_FULL)
         self.problem = problem._replace(rates=problem.rates * self.served)
         self.survey = survey(self.problem)
         bundles = self.problem.rates / problem.batches * self.survey.trip_s
@@ -54,8 +57,14 @@ class Outlook:
         )
 
     def in_range(self, scene: Scenes) -> Flags:
-        """The errands that leave the charger in reach."""
-        return within_range(self._wary, scene.errand_s[0], scene.battery[0])
+        """The errands that leave the charger in reach.
+
+        The robot stays at a charger until they all do, or it might only ever serve the nearest.
+        """
+        allowed = within_range(self._wary, scene.errand_s[0], scene.battery[0])
+        if scene.here[0] == self.problem.charger and scene.battery[0] < self._leaving_percent:
+            allowed &= np.arange(len(allowed)) == self.problem.charger
+        return allowed
 
     def must_turn_back(self, situation: Situation) -> bool:
         """Whether the battery now only just reaches the charger."""
@@ -68,6 +77,14 @@ class Outlook:
         if self._mail_likely or scene.carried[0] or scene.waiting.any():
             return False
         return not (scene.phases[0] >= self._due_soon).any()
+
+    def must_not_wait(self, scene: Scenes) -> bool:
+        """Whether there is far too much to do. A policy may stall on a site unlike any it knows."""
+        here, problem = scene.here[0], self.problem
+        backlog = scene.waiting.sum() + scene.carried[0]
+        if here < 0 or backlog < _BACKLOG_LOADS * self.survey.letters:
+            return False
+        return bool(here != problem.charger or scene.battery[0] >= NEARLY_FULL)
 
     def on_time(self, scene: Scenes, left_s: Floats, allowed: Flags) -> Flags:
         """Of the errands `allowed`, those that keep every deadline, or else miss them by least.

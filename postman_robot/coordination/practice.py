@@ -15,6 +15,7 @@ from postman_robot.simulation.errands import Runs, run_errands
 
 SHORTLIST = 4  # the rest are too unlikely to have a gradient
 TRACE_TRIPS = 3.0
+GAP_WIDENING = 0.75
 _FORBIDDEN, _LARGEST_ERROR, _RAREST, _TEMPTED = -1e9, 5.0, 0.02, 0.1
 _SURPRISES = 6
 
@@ -86,7 +87,10 @@ def _review(history: _History, surprises: Floats, policy: NetworkPolicy, trip_s:
     odds, to_go, units = odds[:-1], to_go[:-1], units[:-1]
     completion = (completions[:-1] * taken).sum(2)
     trips = (seconds[:-1] * taken).sum(2) / trip_s
-    errors = _less_luck(followed[1:] - completion, trips, surprises * trip_s, units)
+    errors = followed[1:] - completion
+    if not policy.actor:  # advantage learning (Bellemare et al. 2016): wide gaps outlast noise
+        errors += GAP_WIDENING * ((to_go * taken).sum(2) - followed[:-1])
+    errors = _less_luck(errors, trips, surprises * trip_s, units)
     for step in range(len(errors) - 2, -1, -1):
         errors[step] += np.exp(-trips[step] / TRACE_TRIPS) * errors[step + 1]
     errors = np.clip(errors / units, -_LARGEST_ERROR, _LARGEST_ERROR)

@@ -14,6 +14,7 @@ Ints = NDArray[np.int64]
 Flags = NDArray[np.bool_]
 
 FULL = 100.0
+NEARLY_FULL = 95.0  # a worn battery may never read full
 
 
 class Problem(NamedTuple):

@@ -94,7 +94,7 @@ def replay(
             too_early += count * max(time - now.time - 1, 0)
             arrival = next(arrivals, None)
         cost = run_errand(problem, runs, 0, place)[1] - too_early
-        longest_wait_s, oldest_at[place] = max(end - oldest_at[place], 0), np.inf
+        longest_wait_s, oldest_at[place] = max(end - oldest_at.min(), 0), np.inf
         docked = place == now.here == site.charger
         lowest = now.battery_percent - problem.drain * took_s * (not docked)
         origin, now = now.here, situation()

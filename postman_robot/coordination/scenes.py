@@ -59,10 +59,15 @@ def survey(problem: Problem) -> Survey:
     )
 
 
-def within_range(problem: Problem, errand_s: Floats, battery: Floats | float) -> Flags:
-    """The errands after which the charger is still in reach. The last axis is the place."""
+def needed_percent(problem: Problem, errand_s: Floats) -> Floats:
+    """The charge that each errand and the way back may take. The last axis is the place."""
     round_trip_s = errand_s + problem.errand_s[:, problem.charger]
-    allowed = DRAIN_MARGIN * problem.drain * round_trip_s + RESERVE_PERCENT <= battery
+    return DRAIN_MARGIN * problem.drain * round_trip_s + RESERVE_PERCENT
+
+
+def within_range(problem: Problem, errand_s: Floats, battery: Floats | float) -> Flags:
+    """The errands after which the charger is still in reach."""
+    allowed = needed_percent(problem, errand_s) <= battery
     allowed[..., problem.charger] = True
     return allowed
 

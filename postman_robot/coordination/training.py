@@ -16,7 +16,8 @@ from postman_robot.simulation.random_sites import random_problem
 
 ROBOTS, STEPS, BATCH = 256, 16, 512
 MOST_NAMED_PLACES = 24  # beyond it, there are too few samples to learn about each
-_SITES, _SITES_A_ROUND, _SITE_TURNOVER = 64, 8, 0.2
+_SITES, _SITES_A_ROUND, _SITE_TURNOVER = 64, 8, 0.08
+_NEGLECT_TRIPS = 0.2  # for each place
 _SITE_DECISIONS, _SITE_ROWS = 1_200_000, 40_000_000
 _TRIAL_ROBOTS, _TRIAL_TRIPS, _TRIAL_ROWS = 128, 800, 4_000_000
 
@@ -30,8 +31,8 @@ class Schedule(NamedTuple):
     last_heat: float
 
 
-_SHARED = {"rbi": Schedule(3e-3, 3e-3, 0.05, 0.005), "hq": Schedule(0, 3e-3, 0.2, 0.04)}
-_TUNING = {"rbi": Schedule(1e-3, 1.5e-3, 0.015, 0.003), "hq": Schedule(0, 1.5e-3, 0.06, 0.02)}
+_SHARED = {"rbi": Schedule(3e-3, 3e-3, 0.05, 0.005), "hq": Schedule(0, 3e-3, 0.3, 0.08)}
+_TUNING = {"rbi": Schedule(1.5e-3, 2e-3, 0.02, 0.0007), "hq": Schedule(0, 1.5e-3, 0.15, 0.05)}
 SHARED_DECISIONS = {"rbi": 12_000_000, "hq": 6_000_000}
 
 
@@ -49,7 +50,13 @@ def train_shared(method: str, seed: int, decisions: int | None = None) -> Networ
     policy = NetworkPolicy.untrained(method, rng)
 
     def new_ground() -> Ground:
-        return Ground.of(random_problem(rng), ROBOTS // _SITES_A_ROUND, int(rng.integers(2**31)))
+        ground = Ground.of(random_problem(rng), ROBOTS // _SITES_A_ROUND, int(rng.integers(2**31)))
+        # A large site would be replaced before its backlog had built up, so begin with one.
+        problem, waiting = ground.problem, ground.runs.waiting
+        neglect_s = rng.uniform(0, _NEGLECT_TRIPS * len(problem.rates)) * ground.survey.trip_s
+        bundles = rng.poisson(problem.rates / problem.batches * neglect_s, waiting.shape)
+        waiting += bundles * problem.batches
+        return ground
 
     pool = [new_ground() for _ in range(_SITES)]
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from postman_robot.coordination.problem import Floats, Problem
 
-MOST_OFFICES = 64
+_OFFICE_RANGES, _OFFICE_ODDS = ((2, 8), (1, 64), (64, 500)), (0.33, 0.62, 0.05)
 
 
 def random_problem(rng: np.random.Generator, offices: int | None = None) -> Problem:
@@ -15,7 +15,7 @@ def random_problem(rng: np.random.Generator, offices: int | None = None) -> Prob
     def between(low: float, high: float) -> float:
         return math.exp(rng.uniform(math.log(low), math.log(high)))
 
-    offices = offices or int(between(2, 8) if rng.random() < 0.35 else between(1, MOST_OFFICES))
+    offices = offices or int(between(*rng.choice(_OFFICE_RANGES, p=_OFFICE_ODDS)))
     trip_s = between(25, 100)
     errand_s = _layout(rng, offices + 2, trip_s)
     np.fill_diagonal(errand_s, 10 if rng.random() < 0.7 else round(between(3, 30)))
@@ -40,10 +40,10 @@ def random_problem(rng: np.random.Generator, offices: int | None = None) -> Prob
         offices,
         offices + 1,
         float(100 / range_s),
-        rng.uniform(20, 70),
+        rng.uniform(10, 80),
         float(100 / range_s * between(3, 40)) if rng.random() < 0.25 else math.inf,
-        0.5 if rng.random() < 0.7 else rng.uniform(0.05, 1.1),
-        0.2 if rng.random() < 0.7 else between(0.02, 2),
+        0.5 if rng.random() < 0.7 else between(0.1, 3),
+        0.2 if rng.random() < 0.7 else between(0.01, 10),
     )
 
 
