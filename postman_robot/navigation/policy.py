@@ -30,7 +30,7 @@ TRAINED = {
     "turn_acceleration": (1.0, 5.0),
 }
 
-Layers = tuple[Array, Array, Array]
+Layers = tuple[Array, ...]
 
 
 class LearnedPilot:
@@ -69,7 +69,7 @@ def make_pilot(policy: PolicyFile, robot: RobotProfile) -> LearnedPilot:
     beams = beam_table(robot)
     seen = {(b["sector"] + k) % SECTORS for b in beams for k in range(b["sectors"])}
     if not seen >= {sector % SECTORS for sector in range(-3, 4)}:
-        cause = f"it needs ranges from every sector within 67 degrees of ahead, which {robot.name} lacks"
+        cause = f"{robot.name} does not sense every sector within 67 degrees of ahead"
         raise PolicyError(policy.path, f"it was made for other sensors: {cause}")
     arrays = [policy.arrays.get(name, np.zeros(0)) for name in LAYERS]
     sound = all(a.dtype.kind == "f" and np.isfinite(a).all() for a in arrays)
@@ -80,8 +80,8 @@ def make_pilot(policy: PolicyFile, robot: RobotProfile) -> LearnedPilot:
         and 0 < beta < 100
     ):
         raise PolicyError(policy.path, "its network does not fit this version; train it again")
-    first, second, last = (np.ascontiguousarray(array, np.float32) for array in arrays)
-    return LearnedPilot((first, second, last), beta, robot)
+    layers = tuple(np.ascontiguousarray(array, np.float32) for array in arrays)
+    return LearnedPilot(layers, beta, robot)
 
 
 @kernel

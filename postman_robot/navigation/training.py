@@ -4,6 +4,7 @@ import dataclasses
 import math
 from concurrent.futures import Executor
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
@@ -47,7 +48,9 @@ def varied_robots(count: int, seed: int) -> list[RobotProfile]:
     random, default = np.random.default_rng([seed, 5]), load_robot()
     robots = [default] * math.ceil(count / 3)
     while len(robots) < count:
-        body = {name: math.exp(random.uniform(*np.log(span))) for name, span in TRAINED.items()}
+        body: dict[str, Any] = {
+            name: math.exp(random.uniform(*np.log(span))) for name, span in TRAINED.items()
+        }
         rings = tuple(
             dataclasses.replace(ring, ring_radius_m=body["radius_m"] - 0.04)
             for ring in default.sensors
@@ -145,7 +148,7 @@ class Trainer:
 
     def _state(self) -> dict[str, Array]:
         networks = self._ppo.actor.state() + self._ppo.critic.state()
-        named = {"curves": self.curves, "errands": self._errands.view(np.uint8)}
+        named: dict[str, Array] = {"curves": self.curves, "errands": self._errands.view(np.uint8)}
         return named | {f"network_{i}": array for i, array in enumerate(networks)}
 
 

@@ -16,7 +16,7 @@ Room = tuple[int, int, int, int]  # bottom, top, left, right, in cells
 def generate_building(
     random: np.random.Generator, passable_m: float, side_m: float = 12.0
 ) -> OccupancyMap:
-    """Draw a square building whose narrowest doors leave `passable_m` on each side of the middle."""
+    """Draw a square building whose narrowest doors are twice `passable_m` wide."""
     side, narrowest = round(side_m / CELL_M), math.ceil(2 * passable_m / CELL_M)
     free = np.zeros((side, side), bool)
     free[2:-2, 2:-2] = True
@@ -28,7 +28,7 @@ def generate_building(
         wall[:, gap] = True
     image = Image.fromarray(free)
     draw = ImageDraw.Draw(image)
-    for _ in range(random.integers(2, 4 + side_m**2 // 10)):
+    for _ in range(random.integers(2, 4 + int(side_m**2 / 10))):
         centre = complex(*random.uniform(0, side, 2))
         corners = _rectangle(random, centre, random.uniform(0.15, 0.7, 2) / CELL_M)
         if (kind := random.random()) < 0.3:  # a table, of which the sensors see the legs
