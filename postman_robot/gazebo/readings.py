@@ -9,7 +9,7 @@ from postman_robot.gazebo.model import RAYS, ray_angles
 from postman_robot.learning.kernel import Array, kernel, new_stream
 from postman_robot.sensing.pose import Pose, Velocity, compose, relative
 from postman_robot.sensing.tables import beam_table
-from postman_robot.simulation.body import _reading as reading
+from postman_robot.simulation.body import reading
 from postman_robot.site import RobotProfile
 
 
