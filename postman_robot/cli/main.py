@@ -9,11 +9,14 @@ from postman_robot import __version__
 
 COMMANDS = {
     "demo": "run the ROS graph on a simulated base, and watch it deliver",
+    "run": "run the graph as one process per node, as ros2 launch does",
     "simulate": "run the whole job without ROS, at full speed",
     "train coordinator": "learn which errand to run next on a site",
     "train navigator": "learn the navigation skill on generated buildings",
+    "train thesis-skill": "learn the thesis's map-free skill for each place of a site",
     "evaluate coordinator": "score a coordinator on a mail log",
     "evaluate navigator": "score a navigator on routes through a map",
+    "check nomad": "connect to a Nomad, and print what it senses",
     "reproduce thesis": "repeat the experiments of Faihe's thesis",
     "reproduce tile-world": "repeat the experiment of Buffet, Dutech and Charpillet",
 }
