@@ -11,9 +11,9 @@ import torch
 
 from postman_robot.learning.kernel import Array
 
-DISCOUNT, TRACE, CLIP = 0.97, 0.9, 0.2
-EPOCHS, MINIBATCH = 2, 1024
-LEARNING_RATE = 2e-3
+DISCOUNT, TRACE, CLIP = 0.98, 0.9, 0.2
+EPOCHS, MINIBATCH = 2, 2048
+LEARNING_RATE = 3e-3
 FIRST_SPREAD, LAST_SPREAD = 0.6, 0.2  # of the exploration noise
 
 

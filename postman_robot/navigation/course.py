@@ -22,6 +22,7 @@ class Course:
 
     def __init__(self, map_: OccupancyMap, robot: RobotProfile, planned: bool) -> None:
         self._radius, self._planned = robot.radius_m, planned
+        self._turning_radius = robot.max_speed / robot.max_turn_rate
         self._planner = Planner(map_, robot)
         self._obstacles = Obstacles(self._planner, robot)
         self.begin((0.0, 0.0))
@@ -79,7 +80,7 @@ class Course:
             return 0.0
         self._repair_at, planner = time + REPAIR_EVERY_S, self._planner
         rejoin = min(self._index + round(REJOIN_M / SPACING_M), len(self.route) - 1)
-        ahead = self.route[self._index : rejoin]
+        ahead = self.route[self._index : rejoin + 1]
         changed = self._obstacles.apply()
         crowded = changed and _crowded(
             ahead, planner.clearance, planner.mapped, planner.cell, self._radius
@@ -90,9 +91,16 @@ class Course:
         planner.begin(pose[:2], tuple(self.route[rejoin]), 1.5 * REJOIN_M + DETOUR_M)
         if planner.advance(REPAIR_BUDGET) != FOUND:
             return 0.0
-        before = self.length
-        self.route, self._index = np.vstack([planner.route(), self.route[rejoin + 1 :]]), 0
+        before, detour = self.length, planner.route()
+        if not astray and self._effort(pose, ahead) < self._effort(pose, detour):
+            return 0.0
+        self.route, self._index = np.vstack([detour, self.route[rejoin + 1 :]]), 0
         return self.length - before
+
+    def _effort(self, pose: Pose, points: Array) -> float:
+        """Count the turn onto a way too, so that the robot does not dither between two."""
+        x, y, _ = relative(pose, (*points[min(8, len(points) - 1)], 0.0))
+        return self._planner.cost(points) + self._turning_radius * abs(math.atan2(y, x))
 
     def guide(self, pose: Pose) -> Guide:
         """Advance along the route, and say how it goes on from `pose`."""

@@ -78,6 +78,10 @@ class Planner:
         self.begin(start, goal, bound)
         return self.route() if self.advance(len(self._heap)) == FOUND else None
 
+    def cost(self, points: Array) -> float:
+        """Return what a route costs now, in metres of open floor; infinity if it is too tight."""
+        return _cost(points, self.clearance, self.cell, self._radius)
+
     def _node(self, point: Point) -> int:
         column, row = (int(value / self.cell) // self._stride for value in point)
         return min(max(row, 0), self._high - 1) * self._wide + min(max(column, 0), self._wide - 1)
@@ -102,6 +106,15 @@ def _rate(gap: float) -> float:
     """Return the cost of a metre driven with `gap` between the body and the nearest obstacle."""
     tight = max(0.0, 1 - gap / COMFORT_M)
     return 1 + 2 * tight * tight + 30 * max(0.0, 0.15 - gap)
+
+
+@kernel
+def _cost(points: Array, clearance: Array, cell: float, radius: float) -> float:
+    total = 0.0
+    for point in points:
+        gap = clearance_at(clearance, cell, point[0], point[1]) - radius
+        total += SPACING_M * _rate(gap) if gap > 0.06 else math.inf
+    return total
 
 
 @kernel

@@ -2,6 +2,7 @@
 
 import dataclasses
 import math
+from typing import Any
 
 import numpy as np
 
@@ -40,13 +41,16 @@ class LearnedPilot:
 
     def __init__(self, layers: Layers, beta: float, robot: RobotProfile) -> None:
         self._layers, self._beta = layers, beta
-        limits = {name: min(getattr(robot, name), most) for name, (_, most) in TRAINED.items()}
+        limits: dict[str, Any] = {
+            name: min(getattr(robot, name), most) for name, (_, most) in TRAINED.items()
+        }
         self._body = body_record(dataclasses.replace(robot, **limits))
         self._inputs, self._scratch = (
             np.zeros(INPUTS, np.float32),
             np.zeros((2, HIDDEN), np.float32),
         )
         self._action = np.zeros(ACTIONS, np.float32)
+        self._slowest = -math.inf if len(_sensed_sectors(robot)) == SECTORS else 0.0  # never blind
 
     def reset(self, goal_xy: tuple[float, float]) -> None:
         """Forget the last action."""
@@ -56,7 +60,8 @@ class LearnedPilot:
         """Return the wanted velocity for this cycle."""
         v, w = map(float, percept.velocity)
         seen = self._beta, percept.distances, guide.points, guide.remaining, v, w
-        return _steer(self._layers, self._body, *seen, self._inputs, self._scratch, self._action)
+        v, w = _steer(self._layers, self._body, *seen, self._inputs, self._scratch, self._action)
+        return max(v, self._slowest), w
 
 
 def make_pilot(policy: PolicyFile, robot: RobotProfile) -> LearnedPilot:
@@ -66,9 +71,7 @@ def make_pilot(policy: PolicyFile, robot: RobotProfile) -> LearnedPilot:
         raise PolicyError(
             policy.path, f"it was made for other sensors: {sectors!r:.20} sectors, not {SECTORS}"
         )
-    beams = beam_table(robot)
-    seen = {(b["sector"] + k) % SECTORS for b in beams for k in range(b["sectors"])}
-    if not seen >= {sector % SECTORS for sector in range(-3, 4)}:
+    if not _sensed_sectors(robot) >= {sector % SECTORS for sector in range(-3, 4)}:
         cause = f"{robot.name} does not sense every sector within 67 degrees of ahead"
         raise PolicyError(policy.path, f"it was made for other sensors: {cause}")
     arrays = [policy.arrays.get(name, np.zeros(0)) for name in LAYERS]
@@ -82,6 +85,10 @@ def make_pilot(policy: PolicyFile, robot: RobotProfile) -> LearnedPilot:
         raise PolicyError(policy.path, "its network does not fit this version; train it again")
     layers = tuple(np.ascontiguousarray(array, np.float32) for array in arrays)
     return LearnedPilot(layers, beta, robot)
+
+
+def _sensed_sectors(robot: RobotProfile) -> set[int]:
+    return {(b["sector"] + k) % SECTORS for b in beam_table(robot) for k in range(b["sectors"])}
 
 
 @kernel
@@ -148,9 +155,9 @@ def _hidden_layer(weights: Array, inputs: Array, outputs: Array) -> None:
 
 @kernel
 def to_velocity(body: Record, action: Array) -> Velocity:
-    """Map an action in [-1, 1] x [-1, 1] to a speed from rest to the top, and a turn rate."""
+    """Map an action in [-1, 1] x [-1, 1] to a speed from 60% astern to full ahead, and a turn."""
     ahead, turn = min(max(action[0], -1.0), 1.0), min(max(action[1], -1.0), 1.0)
-    return body.speed * (ahead + 1) / 2, body.turn_rate * turn
+    return body.speed * (0.8 * ahead + 0.2), body.turn_rate * turn
 
 
 @kernel

@@ -105,9 +105,12 @@ def cone(
         return 0.0
     ax, ay = dx * half_cos + dy * half_sin, dy * half_cos - dx * half_sin
     reach = limit * scale
+    bx, by = dx * half_cos - dy * half_sin, dy * half_cos + dx * half_sin
+    here = squares[int(y), int(x)]
+    if min(here[(ax < 0) + 2 * (ay < 0)], here[(bx < 0) + 2 * (by < 0)]) >= reach + 1:
+        return limit
     best = _ray(squares, x, y, ax, ay, reach)
     if half_sin > 0:
-        bx, by = dx * half_cos - dy * half_sin, dy * half_cos + dx * half_sin
         best = _ray(squares, x, y, bx, by, best)
         if abs(dx) > half_cos:
             best = _ray(squares, x, y, math.copysign(1.0, dx), 0.0, best)

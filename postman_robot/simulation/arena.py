@@ -75,7 +75,10 @@ def new_errands(campus: Campus, count: int, seed: int) -> Array:
     """Return `count` errands, each a record with all its state. `restart` must begin each."""
     beams = campus.beams.shape[1]
     fields = [
-        *[(name, "f8") for name in ("off_x", "off_y", "off_yaw", "left", "best", "idle")],
+        *[
+            (name, "f8")
+            for name in ("off_x", "off_y", "off_yaw", "left", "best", "idle", "asked_w")
+        ],
         *[(name, "i8") for name in ("robot", "first", "last", "index", "crowd")],
         ("stream", "u8", (1,)),
         ("state", STATE),
@@ -116,7 +119,7 @@ def restart(campus: Campus, errand: Record) -> None:
     )
     for i in range(len(errand.gaps)):
         errand.gaps[i] = FAR_M
-    errand.action[0] = errand.action[1] = errand.idle = 0.0
+    errand.action[0] = errand.action[1] = errand.idle = errand.asked_w = 0.0
     _look(campus, errand)
     errand.best = errand.left
 
@@ -131,16 +134,19 @@ def advance(campus: Campus, errand: Record) -> tuple[float, int]:
     state, body, people = errand.state, errand.body, errand.people[: errand.crowd]
     beams = campus.beams[errand.robot, : campus.beam_counts[errand.robot]]
     wanted, w = to_velocity(body, errand.action)
-    v = min(
-        wanted, safe_speed(campus.bodies[errand.robot], beams, errand.gaps, 1.0, state.w, w, 0.0)
+    swerve = (w - errand.asked_w) / body.turn_rate
+    errand.asked_w = w
+    way = math.copysign(1.0, wanted)
+    v = way * min(
+        abs(wanted),
+        safe_speed(campus.bodies[errand.robot], beams, errand.gaps, way, state.w, w, 0.0),
     )
     walk(people, campus.paths, campus.walls, state, body.radius, body.period)
-    before, turning = errand.left, state.w
+    before = errand.left
     move(state, errand.pending, body, campus.walls, people, v, w, errand.stream)
     remaining = _look(campus, errand)
     closeness = max(0.0, 1 - (state.room - body.radius) / SHY_M)
-    swerve = (state.w - turning) / (body.turn_acceleration * body.period)
-    charges = 1 + 1.5 * closeness**2 + 0.3 * (wanted - v) / body.speed + 0.08 * swerve**2
+    charges = 1 + 0.8 * closeness**2 + 0.3 * abs(wanted - v) / body.speed + 0.15 * swerve**2
     reward = before - errand.left - body.period * charges
     errand.idle += body.period
     if errand.left < errand.best - 0.3:
@@ -185,5 +191,5 @@ def _look(campus: Campus, errand: Record) -> float:
         errand.inputs,
     )
     bearing = abs(math.atan2(points[1, 1], points[1, 0]))
-    errand.left = remaining / body.speed + max(bearing - 0.6, 0.0) / body.turn_rate
+    errand.left = remaining / body.speed + 0.6 * max(bearing - 0.6, 0.0) / body.turn_rate
     return remaining

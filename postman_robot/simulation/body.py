@@ -159,7 +159,8 @@ def reading(beam: Record, true: float, stream: Array) -> float:
         true = math.inf if lost else beam.min + uniform(stream) * (beam.max - beam.min)
     if true == math.inf:
         return true
-    value = max(true + (beam.noise + beam.noise_fraction * true) * normal(stream), 0.0)
+    sigma = beam.noise + beam.noise_fraction * true
+    value = max(true + sigma * normal(stream) if sigma > 0 else true, 0.0)
     if value < beam.min:
         return -math.inf
     if value >= beam.max:
