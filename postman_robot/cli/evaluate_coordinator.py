@@ -5,6 +5,7 @@ import csv
 import json
 from pathlib import Path
 
+from postman_robot.cli.arguments import seed
 from postman_robot.coordination.methods import LEARNED_METHODS
 
 _MOST_SECONDS, _MOST_DRAWN_BUNDLES = 1e8, 5e6
@@ -23,7 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--letters", type=Path, help="a CSV log with time_s, office and count (default: drawn)"
     )
     parser.add_argument("--seconds", type=_seconds, default=200_000.0)
-    parser.add_argument("--seed", type=int, default=1, help="of the mail, when it is drawn")
+    parser.add_argument("--seed", type=seed, default=1, help="of the mail, when it is drawn")
     parser.add_argument("--trace", type=Path, help="write each errand's time_s and place here")
     parser.add_argument("--json", action="store_true", help="print the result as one JSON object")
 

@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 from typing import cast
 
+from postman_robot.cli.arguments import seed
 from postman_robot.coordination.methods import LEARNED_METHODS
 
 _SHARED_WEIGHED_SITES, _SHARED_WEIGHED_ROUNDS = 40, 200
@@ -17,7 +18,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--shared", action="store_true", help="learn a policy for any site, on invented sites"
     )
     parser.add_argument("--method", choices=LEARNED_METHODS, default="rbi")
-    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--seed", type=seed, default=1)
     parser.add_argument("--out", type=Path, required=True, help="the policy file to write")
 
 

@@ -11,6 +11,7 @@ from postman_robot.simulation.errands import Runs, run_errands, start_runs
 
 Ranking = Callable[[Problem, Survey, Scenes], Floats]
 _MOST_BUNDLES_A_TRIP = 20  # at one office; more are drawn as fewer and larger ones, for speed
+_MOST_WAITS_A_TRIP = 10
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,11 @@ class Ground:
         errand_s = problem.errand_s[runs.here]
         scenes = Scenes(runs.here, errand_s, runs.waiting, phases, runs.carried, runs.battery)
         return scenes, within_range(problem, errand_s, runs.battery[:, None])
+
+
+def span_s(problem: Problem, trips: int) -> float:
+    """The seconds of so many typical trips, or fewer where they could hold very many waits."""
+    return trips * min(survey(problem).trip_s, _MOST_WAITS_A_TRIP * float(problem.errand_s[0, 0]))
 
 
 def mean_cost(problem: Problem, rank: Ranking, robots: int, seconds: float, seed: int) -> float:

@@ -17,7 +17,7 @@ from postman_robot.coordination.scenes import Scenes, Survey
 from postman_robot.learning.perceptron import Layers, new_layers, outputs
 
 _ACTOR, _CRITIC = (SHARED_FEATURES, 64, 32), (SHARED_FEATURES, 64, 64)
-_HYSTERESIS = {"rbi": 4.0, "hq": 0.4}
+_HYSTERESIS = {"rbi": 12.0, "hq": 0.4}
 
 
 @dataclass(frozen=True)

@@ -60,4 +60,13 @@ def policy_for(site: Site, method: str, path: str | Path | None = None) -> Polic
         if path:
             raise PolicyError(path, "the heuristic takes no policy")
         return HandCodedPolicy()
-    return read_policy(path or site.policies.get(method) or shipped_path(method), site, method)
+    path = path or site.policies.get(method) or _of_shipped_site(site, method)
+    return read_policy(path or shipped_path(method), site, method)
+
+
+def _of_shipped_site(site: Site, method: str) -> Path | None:
+    """A shipped site does not name its own policy, so that a copy of it can be edited freely."""
+    path = config_path("policies", f"{site.path.stem}-{method}.npz")
+    if site.path.resolve() != config_path("sites", site.path.name).resolve() or not path.exists():
+        return None
+    return path if load_policy(path, KIND).metadata["places"] == site.names else None

@@ -6,11 +6,10 @@ from typing import NamedTuple
 import numpy as np
 from tqdm import trange
 
-from postman_robot.coordination.ground import Ground, mean_cost
+from postman_robot.coordination.ground import Ground, mean_cost, span_s
 from postman_robot.coordination.networks import NetworkPolicy
 from postman_robot.coordination.practice import Lessons, Random, practise
 from postman_robot.coordination.problem import Flags, Floats, Problem
-from postman_robot.coordination.scenes import survey
 from postman_robot.learning.perceptron import Matrix, Soap, activations, gradients
 from postman_robot.simulation.random_sites import random_problem
 
@@ -18,7 +17,7 @@ ROBOTS, STEPS, BATCH = 256, 16, 512
 MOST_NAMED_PLACES = 24  # beyond it, there are too few samples to learn about each
 _SITES, _SITES_A_ROUND, _SITE_TURNOVER = 64, 8, 0.08
 _NEGLECT_TRIPS = 0.2  # for each place
-_SITE_DECISIONS, _SITE_ROWS = 1_200_000, 40_000_000
+_SITE_DECISIONS, _SITE_ROWS = 1_000_000, 40_000_000
 _TRIAL_ROBOTS, _TRIAL_TRIPS, _TRIAL_ROWS = 128, 800, 4_000_000
 
 
@@ -80,7 +79,7 @@ def tune(shared: NetworkPolicy, problem: Problem, seed: int, decisions: int | No
     _learn(policy, lambda: [ground], decisions, _TUNING[policy.method], rng)
 
     robots = int(np.clip(min(_TRIAL_ROWS // places, decisions) // _TRIAL_TRIPS, 1, _TRIAL_ROBOTS))
-    trial = robots, _TRIAL_TRIPS * survey(problem).trip_s, int(rng.integers(2**31))
+    trial = robots, span_s(problem, _TRIAL_TRIPS), int(rng.integers(2**31))
     cost, shared_cost = (mean_cost(problem, each.rank, *trial) for each in (policy, shared))
     return Tuned(policy if cost < shared_cost else shared, min(cost, shared_cost), shared_cost)
 

@@ -13,7 +13,7 @@ from numba import njit
 from numpy.typing import NDArray
 from tqdm import tqdm
 
-from postman_robot.coordination.ground import mean_cost
+from postman_robot.coordination.ground import mean_cost, span_s
 from postman_robot.coordination.problem import FULL, Floats, Ints, Problem
 from postman_robot.coordination.scenes import Scenes, Survey, survey
 from postman_robot.learning.ascent import ascend, perturbation_gradient
@@ -36,7 +36,7 @@ class WeighedPolicy:
     weights: Floats
 
     method = "weighed"
-    hysteresis = 0.15
+    hysteresis = 0.1
 
     @classmethod
     def from_arrays(cls, arrays: dict[str, NDArray[Any]]) -> "WeighedPolicy":
@@ -67,17 +67,14 @@ class WeighedPolicy:
 def train_weighed(problems: Sequence[Problem], seed: int, rounds: int = _ROUNDS) -> WeighedPolicy:
     """Learn each behaviour alone, and then the weights of their mix on these sites."""
     rng = np.random.default_rng(seed)
-    trips_s = [survey(problem).trip_s for problem in problems]
-    growths = np.concatenate(
-        [_growths(*pair, rng) for pair in zip(problems, trips_s, strict=True)], 1
-    )
+    growths = np.concatenate([_growths(problem, rng) for problem in problems], axis=1)
     policy = WeighedPolicy(np.array([learn_behaviour(each, rng) for each in growths]), np.zeros(3))
 
     def rollout(weights: Floats, mail: int) -> float:
-        site = mail % len(problems)
-        robots = int(np.clip(_ROLLOUT_WORK // len(problems[site].rates) ** 2, 1, _ROBOTS))
+        problem = problems[mail % len(problems)]
+        robots = int(np.clip(_ROLLOUT_WORK // len(problem.rates) ** 2, 1, _ROBOTS))
         rank = replace(policy, weights=weights).rank
-        cost = mean_cost(problems[site], rank, robots, _TRIPS_A_ROLLOUT * trips_s[site], mail)
+        cost = mean_cost(problem, rank, robots, span_s(problem, _TRIPS_A_ROLLOUT), mail)
         progress.update()
         return -float(np.log(cost + 1e-9))
 
@@ -104,8 +101,9 @@ def learn_behaviour(growths: Floats, rng: np.random.Generator) -> Floats:
     return values
 
 
-def _growths(problem: Problem, trip_s: float, rng: np.random.Generator, count: int = 500) -> Floats:
+def _growths(problem: Problem, rng: np.random.Generator, count: int = 500) -> Floats:
     """Samples of how much each behaviour's pile grows in a trip."""
+    trip_s = survey(problem).trip_s
     offices = np.delete(np.arange(len(problem.rates)), [problem.mailbox, problem.charger])
     bundles = rng.poisson(problem.rates / problem.batches * trip_s, (count, len(problem.rates)))
     letters = bundles * problem.batches

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from errand_sites import BUNDLES, POISSON, site_with
@@ -6,6 +8,7 @@ from postman_robot.coordination.ground import mean_cost
 from postman_robot.coordination.policies import KIND, policy_for, read_policy, write_policy
 from postman_robot.coordination.problem import problem_of
 from postman_robot.learning.policy_file import PolicyError, save_policy
+from postman_robot.site import load_site
 
 SITE = site_with()
 
@@ -30,6 +33,12 @@ def test_a_sites_own_policy_is_used_and_fits_only_that_site(tmp_path):
         policy_for(SITE, "hq", path)
     with pytest.raises(PolicyError, match="takes no policy"):
         policy_for(SITE, "heuristic", path)
+
+
+def test_the_default_site_has_its_own_policy_but_a_copy_of_it_gets_the_shared_one(tmp_path):
+    site = load_site()
+    copy = replace(site, path=tmp_path / site.path.name)
+    assert policy_for(site, "rbi").width > policy_for(copy, "rbi").width
 
 
 @pytest.mark.parametrize("method", ["rbi", "hq", "weighed"])
