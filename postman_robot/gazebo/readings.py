@@ -35,7 +35,7 @@ class GazeboReadings:
     def update(self, cycle: dict[str, Any]) -> None:
         """Take in one cycle."""
         if not self._cycles:
-            self._start_s -= cycle["time"]
+            self._start_s += self._robot.period_s - cycle["time"]
         self.time = self._start_s + cycle["time"]
         self.odometry = compose(self._origin, cycle["odometry"])
         self.velocity: Velocity = tuple(cycle["velocity"])

@@ -5,11 +5,12 @@ import os
 import tempfile
 import time
 import zlib
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from postman_robot.coordination.methods import METHODS
+from postman_robot.nomad.addresses import emulator_place, free_address
 from postman_robot.site import InputError, Site, load_map, load_site
 from postman_robot.site.schema import unknown
 
@@ -18,6 +19,9 @@ POSE_FILE = "pose.npy"
 # kind: (node name, module:class)
 NODE_CLASSES = {
     "simulator": ("simulator", "simulator:SimulatorNode"),
+    "gazebo_bridge": ("gazebo_bridge", "gazebo_bridge:GazeboBridgeNode"),
+    "nomad_driver": ("nomad_driver", "nomad_driver:NomadDriverNode"),
+    "nomad_emulator": ("nomad_emulator", "nomad_emulator:NomadEmulatorNode"),
     "fusion": ("fusion", "fusion:FusionNode"),
     "localiser": ("localiser", "localiser:LocaliserNode"),
     "outside_localiser": ("localiser", "localiser:OutsideLocaliserNode"),
@@ -39,8 +43,14 @@ class Base(NamedTuple):
     simulated: bool
 
 
+_SIMULATION, _DRIVER = ("speed", "seed", "start", "world"), ("address", "nomad_settings")
 BASES = {
-    "sim": Base({"simulator": ("speed", "seed", "start", "world")}, simulated=True),
+    "sim": Base({"simulator": _SIMULATION}, simulated=True),
+    "gazebo": Base({"gazebo_bridge": (*_SIMULATION, "gui")}, simulated=True),
+    "nomad-emulator": Base(
+        {"nomad_emulator": (*_SIMULATION, "address"), "nomad_driver": _DRIVER}, simulated=True
+    ),
+    "nomad": Base({"nomad_driver": _DRIVER}, simulated=False),
     "external": Base({}, simulated=False),
 }
 
@@ -68,6 +78,9 @@ class Options:
     speed: float = _option(1.0, "simulated seconds a second; 0 is as fast as the graph keeps up")
     seed: int = _option(0, "seed of the simulated mail and noise")
     world: str = _option("", "map of the simulated world, if it differs from the site's")
+    gui: bool = _option(False, "open Gazebo's window")
+    address: str = _option("", "the Nomad's host, host:port or serial port")
+    nomad_settings: str = _option("", "file of the Nomad driver's parameters")
     dock_service: str = _option("", "the base's std_srvs/Trigger service that docks")
     undock_service: str = _option("", "the base's std_srvs/Trigger service that undocks")
     state_dir: str = _option("", "folder of the mail ledger and other lasting state")
@@ -101,6 +114,8 @@ def default_state_dir(site: Site, namespace: str) -> Path:
 
 def plan_graph(options: Options, one_process: bool = False) -> list[NodePlan]:
     """Check the options and every file they name, make the state folder, and list the nodes."""
+    if options.base == "nomad-emulator" and not options.address:
+        options = replace(options, address=free_address())
     site, base = check(options), BASES[options.base]
     if options.state_dir:
         state_dir = Path(options.state_dir).expanduser()
@@ -168,6 +183,7 @@ def check(options: Options) -> Site:
         site.index(options.start or site.names[0])
     except ValueError as error:
         raise InputError(site.path, f"start: {error}") from None
+    _check_base(options, site)
     # The policy code is slow to import, and the shipped policies fit every site and robot.
     navigator = options.navigator or site.policies.get("navigator")
     if navigator and navigator != "external":
@@ -179,3 +195,16 @@ def check(options: Options) -> Site:
 
         policy_for(site, options.coordinator, options.policy or None)
     return site
+
+
+def _check_base(options: Options, site: Site) -> None:
+    if options.base == "gazebo":
+        from postman_robot.gazebo.startup import gazebo_python
+
+        gazebo_python()
+    elif options.base.startswith("nomad"):
+        from postman_robot.nomad.settings import read_settings
+
+        read_settings(site.robot, options.address, options.nomad_settings)
+        if options.base == "nomad-emulator":
+            emulator_place(options.address)

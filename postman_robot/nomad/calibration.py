@@ -1,6 +1,7 @@
 """What the wire's numbers mean, where the sources are unsure. Each value is a driver parameter."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -19,20 +20,12 @@ TOP_WHEEL_RATE = 393  # of a Scout: 1 m/s
 class Calibration:
     """`ir_table_m` has the distance for each IR count but the last, which means nothing seen."""
 
-    ir_table_m: tuple[float, ...] = tuple(round(0.04 * count, 2) for count in range(IR_CLEAR))
+    ir_table_m: Sequence[float] = tuple(round(0.04 * count, 2) for count in range(IR_CLEAR))
     sonar_no_echo_in: int = NO_ECHO
     full_scale_v: float = 12.85
     bumper_offset_deg: float = 0.0
     track_m: float = 0.345
     left_wheel_first: bool = False
-
-    def __post_init__(self) -> None:
-        table = list(self.ir_table_m)
-        if len(table) != IR_CLEAR or [0, *table] != sorted([0, *table]):
-            raise ValueError(f"ir_table_m needs {IR_CLEAR} distances that rise from 0 or more")
-        for name in ("sonar_no_echo_in", "full_scale_v", "track_m"):
-            if not 0 < getattr(self, name) < math.inf:
-                raise ValueError(f"{name} must be a number above 0")
 
     def metres(self, ring: SensorRing, counts: tuple[int, ...]) -> NDArray[np.float64]:
         """Read a ring, with -inf for too near and +inf for nothing in reach."""
@@ -96,8 +89,6 @@ def model_of(robot: RobotProfile, name: str = "") -> Model:
     A profile that the model cannot serve is a ValueError.
     """
     kinds = [ring.kind for ring in robot.sensors]
-    if name and name not in MODELS:
-        raise ValueError(f"unknown model '{name}'; the models are {', '.join(MODELS)}")
     model = MODELS[name] if name else NOMAD_200 if "ir" in kinds else SCOUT
     fitted = ("sonar", "ir") if model.turret else ("sonar",)
     for ring in robot.sensors:

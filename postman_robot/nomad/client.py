@@ -7,21 +7,18 @@ import socket
 import termios
 import time
 import tty
-from urllib.parse import urlsplit
 
+from postman_robot.nomad.addresses import host_and_port
 from postman_robot.nomad.frames import Frame, FrameParser, Opcode
 from postman_robot.nomad.state import GREETING, MASK_BYTES, Model, State
 
-DEFAULT_PORT, DEFAULT_BAUD = 65001, 38400
+DEFAULT_BAUD = 38400
 BAUDS = (4800, 9600, 19200, 38400)
 CONNECT_S, REPLY_S, ATTEMPTS = 2.0, 0.4, 3
 
 
 class Client:
-    """One connection. Every failure is an OSError, after which a new client is needed.
-
-    `address` is the absolute path of a serial port, a host, or `host:port`.
-    """
+    """One connection. Every failure is an OSError, after which a new client is needed."""
 
     def __init__(self, address: str, model: Model, baud: int = DEFAULT_BAUD) -> None:
         self._model = model
@@ -87,17 +84,6 @@ class Client:
         if not (data := os.read(self._fd, 4096)):
             raise ConnectionError("the robot hung up")
         return data
-
-
-def host_and_port(address: str) -> tuple[str, int]:
-    """Split `host` or `host:port`. Anything else is a ValueError."""
-    try:
-        parts = urlsplit(f"//{address}")
-        if parts.hostname and parts.netloc == address and parts.hostname.encode("idna"):
-            return parts.hostname, DEFAULT_PORT if parts.port is None else parts.port
-    except ValueError:
-        pass
-    raise ValueError(f"'{address}' is not a host, host:port or a serial port like /dev/ttyUSB0")
 
 
 def _claim_port(fd: int, baud: int) -> None:

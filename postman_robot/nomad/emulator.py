@@ -20,7 +20,16 @@ from postman_robot.nomad.frames import (
     unpack_s16,
     unpack_u16,
 )
-from postman_robot.nomad.state import MASK_BYTES, RING, State, pack_bumpers, pack_ir
+from postman_robot.nomad.state import (
+    BATTERY_HIGH,
+    CHARGING,
+    MASK_BYTES,
+    PLUGGED_IN,
+    RING,
+    State,
+    pack_bumpers,
+    pack_ir,
+)
 from postman_robot.sensing.pose import compose, relative
 from postman_robot.simulation.base import SimulatedBase
 
@@ -141,7 +150,7 @@ class Emulator:
         third = min(max(third + round(self._turret_rate), -S16_LIMIT), S16_LIMIT)
         status = sum(1 << axis for axis, rate in enumerate((first, second, third)) if rate)
         if not self.model.turret:
-            status |= 2 << 2 | self.charging * 0b11 << 4
+            status |= BATTERY_HIGH | self.charging * (PLUGGED_IN | CHARGING)
         facing = (heading - self._bumper_zero) / math.tau if self.model.turret else 0
         pressed = np.roll(base.bumpers, round(facing * len(base.bumpers)))
         voltage = calibration.voltage_byte(self.volts)

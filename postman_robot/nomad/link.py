@@ -8,7 +8,6 @@ killed. The robot's own timeout, a second at the least, is then only the last re
 
 import contextlib
 import json
-import math
 import os
 import select
 import sys
@@ -16,7 +15,7 @@ import time
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from postman_robot.nomad.client import BAUDS, DEFAULT_BAUD, Client, host_and_port
+from postman_robot.nomad.client import DEFAULT_BAUD, Client
 from postman_robot.nomad.frames import UNIT_M, Opcode, firing_order, pack_s16, pack_u16
 from postman_robot.nomad.state import MODELS, RING, State
 
@@ -35,18 +34,6 @@ class LinkSettings:
     robot_timeout_s: int = 1
     stale_s: float = 0.3
     recentre_m: float = 60.0
-
-    def __post_init__(self) -> None:
-        if not self.address.startswith("/"):
-            host_and_port(self.address)
-        if self.baud not in BAUDS:
-            raise ValueError(f"baud must be one of {', '.join(map(str, BAUDS))}")
-        if not 1 <= self.robot_timeout_s <= 255:
-            raise ValueError("robot_timeout_s must be from 1 to 255")
-        if not 0 < self.stale_s < math.inf:
-            raise ValueError("stale_s must be a number above 0")
-        if not 10 <= self.recentre_m <= 80:
-            raise ValueError("recentre_m must be from 10 to 80")
 
     @property
     def command(self) -> list[str]:

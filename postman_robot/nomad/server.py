@@ -8,11 +8,11 @@ import threading
 import tty
 from pathlib import Path
 
+from postman_robot.nomad.addresses import LOOPBACK
 from postman_robot.nomad.emulator import Emulator
 from postman_robot.nomad.frames import Frame, FrameParser
 from postman_robot.nomad.state import COMPASS_BIT, EVERY_FIELD, GREETING
 
-LOOPBACK = "127.0.0.1"
 PAUSE_S = 0.05  # of silence, after which a part of a frame is dropped
 
 
@@ -32,7 +32,7 @@ class EmulatorServer:
             self._line, self._terminal = os.openpty()  # ours stays open, so hosts may come and go
             tty.setraw(self._terminal)
             os.set_blocking(self._line, False)
-            if where.is_symlink() and os.readlink(where).startswith("/dev/pts/"):
+            if where.is_symlink():
                 where.unlink()  # left by an emulator that was killed
             where.symlink_to(os.ttyname(self._terminal))
             self.address = str(where.absolute())

@@ -9,6 +9,7 @@ from postman_robot.nomad.frames import pack_s16, unpack_s16
 
 RING = 16
 NO_ECHO, IR_CLEAR = 255, 15
+BATTERY_HIGH, PLUGGED_IN, CHARGING, EMERGENCY_STOP = 8, 16, 32, 64  # in a Scout's status
 
 # A mask, read as one number with its first byte lowest, has these bits.
 _IR_BIT, _SONAR_BIT, _BUMPER_BIT, _MOTION_BIT, COMPASS_BIT = 0, 16, 32, 33, 48

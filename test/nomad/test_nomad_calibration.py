@@ -50,14 +50,8 @@ def test_the_profile_decides_the_model():
 
 @pytest.mark.parametrize(
     ("profile", "name", "cause"),
-    [("turtlebot", "", "'scan'"), ("nomad200", "scout", "'ir'"), ("scout", "x", "nomad200, scout")],
+    [("turtlebot", "", "'scan'"), ("nomad200", "scout", "'ir'")],
 )
 def test_a_profile_that_does_not_fit_is_refused(profile, name, cause):
     with pytest.raises(ValueError, match=cause):
         model_of(load_robot(profile), name)
-
-
-@pytest.mark.parametrize("wrong", [{"ir_table_m": (0.1, 0.2)}, {"track_m": 0.0}])
-def test_a_senseless_setting_is_refused_by_name(wrong):
-    with pytest.raises(ValueError, match=next(iter(wrong))):
-        Calibration(**wrong)

@@ -6,7 +6,7 @@ import time
 import pytest
 from nomad_bench import emulator_in_room
 
-from postman_robot.nomad.client import Client, host_and_port
+from postman_robot.nomad.client import Client
 from postman_robot.nomad.frames import Frame, Opcode, pack_s16
 from postman_robot.nomad.server import EmulatorServer
 from postman_robot.nomad.state import NOMAD_200, SCOUT, State
@@ -96,11 +96,3 @@ def test_a_file_is_not_a_serial_port(tmp_path):
     with pytest.raises(OSError, match="not a serial port"):
         Client(str(tmp_path / "notes"), NOMAD_200)
     assert (tmp_path / "notes").read_text() == "keep"
-
-
-def test_addresses():
-    assert host_and_port("nomad") == ("nomad", 65001)
-    assert host_and_port("[::1]:7") == ("::1", 7)
-    for wrong in ("", "nomad:port", "nomad:70000", "tcp://nomad", "dev/ttyS0", "a..b"):
-        with pytest.raises(ValueError, match="not a host"):
-            host_and_port(wrong)

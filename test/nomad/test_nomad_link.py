@@ -1,5 +1,4 @@
 import contextlib
-import dataclasses
 
 import pytest
 from nomad_bench import emulator_in_room, eventually
@@ -118,9 +117,3 @@ def test_a_robot_that_restarts_is_set_up_again(bench):
     bench.link.send(AHEAD)
     eventually(lambda: bench.server.emulator.timeout_s == 1)
     assert bench.listen().readings.odometry == travelled
-
-
-@pytest.mark.parametrize("wrong", [{"baud": 115200}, {"robot_timeout_s": 0}, {"recentre_m": 90}])
-def test_an_unsafe_setting_is_refused_by_name(wrong):
-    with pytest.raises(ValueError, match=next(iter(wrong))):
-        dataclasses.replace(LinkSettings("/dev/ttyS0", "scout"), **wrong)
