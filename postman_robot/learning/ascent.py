@@ -39,7 +39,7 @@ def perturbation_gradient(
 def ascend(
     gradient: Callable[[Floats], Floats], start: ArrayLike, rounds: int, step: float = 0.5
 ) -> Floats:
-    """Climb a noisy gradient. Moves start at about `step`, whatever the reward's scale, and shrink."""
+    """Climb a noisy gradient. Moves start at about `step`, whatever its scale, and shrink."""
     weights = np.array(start, dtype=np.float64)
     power = 0.0
     for done in range(rounds):
