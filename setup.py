@@ -45,11 +45,12 @@ setup(
     data_files=[
         ("share/ament_index/resource_index/packages", [f"resource/{PACKAGE}"]),
         (SHARE, ["package.xml"]),
+        (f"lib/{PACKAGE}", ["scripts/node"]),
         *shared("launch"),
         *shared("config"),
     ],
     install_requires=[
-        "gymnasium>=1.0",
+        "gymnasium>=1.1",
         "matplotlib>=3.6",
         "numba>=0.59",
         "numpy>=1.26",
@@ -60,7 +61,7 @@ setup(
         "tqdm>=4.66",
         "voluptuous>=0.13",
     ],
-    extras_require={"ros": ROS, "train": ["torch>=2.2"], "test": ["hypothesis", "pytest"]},
+    extras_require={"ros": ROS, "train": ["torch>=2.4"], "test": ["hypothesis", "pytest"]},
     entry_points={"console_scripts": ["postman-robot = postman_robot.cli.main:main"]},
     zip_safe=False,
 )

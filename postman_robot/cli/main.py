@@ -59,5 +59,9 @@ def main(words: Sequence[str] | None = None) -> None:
     except OSError as error:
         cause = f"{error.filename}: {error.strerror}" if error.filename else error
         sys.exit(f"postman-robot: {cause}")
+    except ModuleNotFoundError as error:
+        if error.name != "torch":
+            raise
+        sys.exit("postman-robot: this needs torch; install postman_robot with its [train] extra")
     except KeyboardInterrupt:
         sys.exit(130)

@@ -66,7 +66,8 @@ class Ledger:
     def collect(self, office: str, time: float, last_id: int) -> None:
         """Move the letters that wait at `office`, up to bundle `last_id`, to the robot."""
         self._rows(
-            "UPDATE bundles SET collected_s = ? WHERE office = ? AND collected_s IS NULL AND id <= ?",
+            "UPDATE bundles SET collected_s = ?"
+            " WHERE office = ? AND collected_s IS NULL AND id <= ?",
             (time, office, last_id),
         )
 

@@ -76,6 +76,7 @@ class Options:
     letters: str = _option("", "where mail comes from", ("", "simulated", "requests"))
     start: str = _option("", "place where the robot stands; else where it last was, or the charger")
     speed: float = _option(1.0, "simulated seconds a second; 0 is as fast as the graph keeps up")
+    use_sim_time: bool = _option(False, "follow /clock on a base that is not ours")
     seed: int = _option(0, "seed of the simulated mail and noise")
     world: str = _option("", "map of the simulated world, if it differs from the site's")
     gui: bool = _option(False, "open Gazebo's window")
@@ -134,7 +135,7 @@ def plan_graph(options: Options, one_process: bool = False) -> list[NodePlan]:
         "robot": options.robot,
         "state_dir": str(state_dir.resolve()),
         "frame_prefix": options.frame_prefix,
-        "use_sim_time": base.simulated,
+        "use_sim_time": base.simulated or options.use_sim_time,
         # Nodes in one process live and die together.
         "peers": "" if one_process else " ".join(NODE_CLASSES[kind][0] for kind in nodes),
     }

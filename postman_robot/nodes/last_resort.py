@@ -19,7 +19,7 @@ class LastResort:
     def watch(self) -> None:
         """Call this every heartbeat."""
         node, stamped = self._node, self._node.robot.stamped_cmd_vel
-        if "guard" not in node.heartbeat.silent():
+        if not node.heartbeat.is_silent("guard"):
             self._guard_seen = True
             if self._publisher:
                 node.destroy_publisher(self._publisher)

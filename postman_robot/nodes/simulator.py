@@ -1,5 +1,6 @@
 """The built-in base: a simulated robot on the site's map, and the graph's clock."""
 
+import functools
 import time
 from collections.abc import Mapping
 from typing import Any
@@ -12,6 +13,7 @@ from postman_robot.nodes.base_io import BaseIO
 from postman_robot.nodes.shell import Health, Shell
 from postman_robot.nodes.state import Checkpoint
 from postman_robot.simulation.base import SimulatedBase
+from postman_robot.simulation.faults import FAULT_S, FAULTS, BaseFaults
 from postman_robot.site import load_map
 
 
@@ -41,6 +43,9 @@ class SimulatorNode(Shell):
         self._clock_topic = self.publisher(Clock, "/clock")
         self._answered, self._due = False, 0.0
         self.create_subscription(Header, "control_cycle", self._on_answer, 1)
+        self._faults = BaseFaults(self.robot, seed)
+        for kind in FAULTS:
+            self.trigger(f"sim/fault/{kind}", functools.partial(self._faults.start, kind))
         self._timer = self.wall_timer(self.robot.period_s, self._step)
 
     @property
@@ -63,11 +68,17 @@ class SimulatorNode(Shell):
         speed, period_s = self.get_parameter("speed").value, self.robot.period_s
         wall_s, now = period_s / speed if speed else 0.0, time.monotonic()
         self._answered, self._due = False, max(self._due, now - wall_s) + wall_s
-        base = self._base
+        base, faults = self._base, self._faults
+        if faults.take("clock_pause"):
+            self._wake_in(FAULT_S)
+            return
+        if faults.take("clock_back"):
+            self._start_s -= min(FAULT_S, self._time)
         base.step(*self._io.command(self._time))
         contacts = self._old_contacts + base.contacts
         self._checkpoint.write(self._time, contacts, *base.true_pose)
-        self._io.publish(self._time, base.odometry, base.velocity, base.ranges, base.bumpers)
+        odometry, ranges = faults.spoil(base.odometry, base.ranges)
+        self._io.publish(self._time, odometry, base.velocity, ranges, base.bumpers)
         self._io.publish_truth(self._time, base.true_pose, contacts)
         self._clock_topic.publish(Clock(clock=messages.stamp_to_ros(self._time)))
         self._wake_in(max(period_s, wall_s))

@@ -16,11 +16,11 @@ from postman_robot.navigation.pilots import load_pilot
 from postman_robot.navigation.skill import Skill, Status, Step
 from postman_robot.nodes import goals, messages
 from postman_robot.nodes.executor import PromptGroup
+from postman_robot.nodes.heartbeat import BEAT_S
 from postman_robot.nodes.inbox import LATCHED
 from postman_robot.nodes.last_resort import LastResort
 from postman_robot.nodes.percepts import blank_percept, percept_from_ros
 from postman_robot.nodes.shell import WARN, Health, Shell
-from postman_robot.nodes.state import BEAT_S
 from postman_robot.site import Place
 
 FEEDBACK_EVERY_S, HOLD_PATIENCE_S = 0.5, 30.0
