@@ -21,11 +21,26 @@ class Course:
     """Plans, repairs and follows a route. If not `planned`, it is the straight line to the goal."""
 
     def __init__(self, map_: OccupancyMap, robot: RobotProfile, planned: bool) -> None:
-        self._radius, self._planned = robot.radius_m, planned
+        self._radius, self._beams, self._planned = robot.radius_m, robot.beams, planned
         self._turning_radius = robot.max_speed / robot.max_turn_rate
         self._planner = Planner(map_, robot)
         self._obstacles = Obstacles(self._planner, robot)
+        self._rehearse()
         self.begin((0.0, 0.0))
+
+    def _rehearse(self) -> None:
+        """Call every kernel once, so that none is first compiled while the robot is moving."""
+        planner, pose = self._planner, (0.0, 0.0, 0.0)
+        planner.begin(pose[:2], pose[:2])
+        planner.advance(1)
+        self.goal, self.route, self._index = pose[:2], planner.route(), 0
+        self.goal_has_room()
+        self.guide(pose)
+        self._obstacles.observe(pose, np.full(self._beams, math.nan))
+        self.avoid_next(pose)
+        self._obstacles.apply()
+        planner.cost(self.route)
+        _crowded(self.route, planner.clearance, planner.mapped, planner.cell, self._radius)
 
     def begin(self, goal: Point) -> None:
         """Start afresh for another goal."""

@@ -15,7 +15,6 @@ STALE_S = 0.3  # for commands, and for each ring beyond its own sweep
 MARGIN_M = 0.05  # kept clear round the body
 CREEP_M_S, CREEP_MARGIN_M = 0.08, 0.03
 BUMP_HOLD_S = 3.0  # after a bumper is released
-TURN_AHEAD_S = 0.25
 STOP = (0.0, 0.0)
 
 
@@ -35,6 +34,9 @@ class Guard:
         self._percept: Percept | None = None
         self._wanted, self._asked_at = STOP, -math.inf
         self._barred_until = {1: -math.inf, -1: -math.inf}  # ahead and astern
+        safe_speed(
+            self._body[0], self._beams, np.zeros(robot.beams), 1.0, 0.0, 0.0, 0.0, 0.0
+        )  # compiles
 
     def sense(self, percept: Percept) -> None:
         """Take the newest percept."""
@@ -73,16 +75,17 @@ class Guard:
         w = min(max(w, -robot.max_turn_rate), robot.max_turn_rate)
         if speed and time < self._barred_until[way]:
             return Verdict(STOP, "bump")
-        limit = safe_speed(
-            self._body[0],
-            self._beams,
-            percept.gaps,
-            float(way),
-            float(percept.velocity[1]),
-            w,
-            late,
-        )
+        moving, turning = map(float, percept.velocity)
+        if not math.isfinite(moving + turning):
+            return Verdict(STOP, "odometry is not finite")
+        seen = self._body[0], self._beams, percept.gaps
+        limit = safe_speed(*seen, float(way), moving, turning, float(w), float(late))
         reason = "near obstacle"
+        if limit < way * moving - 0.4 * robot.acceleration:
+            # Braking alone is too slow; a swerve toward the obstacle must wait until it has worked.
+            straight = safe_speed(*seen, float(way), moving, turning, 0.0, float(late))
+            if straight > limit:
+                return Verdict((way * min(speed, limit), 0.0), reason)
         if limit > CREEP_M_S and time < self._barred_until[-way]:
             limit, reason = CREEP_M_S, "bump"
         elif limit > CREEP_M_S and not self._sees[way]:
@@ -91,25 +94,32 @@ class Guard:
 
 
 @kernel
-def stopping_speed(body: Record, metres: float, late: float) -> float:
-    """Solve v t + v^2 / 2a = metres, where t is the time until the brakes bite."""
-    lag = body.acceleration * (body.delay + 1.5 * body.period + late)
-    return math.sqrt(lag * lag + 2 * body.acceleration * max(metres, 0.0)) - lag
+def _stopping_speed(body: Record, metres: float, lag: float) -> float:
+    """Solve v lag + v^2 / 2a = metres."""
+    lost = body.acceleration * lag
+    return math.sqrt(lost * lost + 2 * body.acceleration * max(metres, 0.0)) - lost
 
 
 @kernel
 def safe_speed(
-    body: Record, beams: Array, gaps: Array, way: float, turning: float, w: float, late: float
+    body: Record,
+    beams: Array,
+    gaps: Array,
+    way: float,
+    v: float,
+    turning: float,
+    w: float,
+    late: float,
 ) -> float:
-    """Return the highest safe speed ahead (`way` 1) or astern (-1), turning now and as asked.
+    """Return the highest safe speed ahead (`way` 1) or astern (-1).
 
-    Each echo is taken to come from the worst point of its cone.
+    The robot moves at (`v`, `turning`) and is asked to turn at `w`. Each echo is taken to come from
+    the worst point of its cone, and commands to take a cycle longer than the profile says.
     """
-    left, right = max(0.0, turning, w) * TURN_AHEAD_S, max(0.0, -turning, -w) * TURN_AHEAD_S
-    horizon = (
-        body.speed * (body.speed / body.acceleration + body.delay + 2 * body.period + late)
-        + MARGIN_M
-    )
+    lag, speed = body.delay + body.period + late, max(way * v, 0.0)
+    chord_s = (lag + speed / body.acceleration) / 2
+    left, right = max(0.0, turning, w) * chord_s, max(0.0, -turning, -w) * chord_s
+    horizon = body.speed * (body.speed / body.acceleration + lag + body.period) + MARGIN_M
     free = creep = math.inf
     for i in range(len(beams)):
         beam = beams[i]
@@ -117,10 +127,12 @@ def safe_speed(
             continue
         cos, sin = way * beam.cos, way * beam.sin
         distance = gaps[i] + body.radius
-        slack = min(max(beam.half_sin, 0.15) + (left if sin > 0 else right), 0.9)
+        slack = min(max(beam.half_sin, 0.15) + (left if sin > 0 else right), 1.0)
         free = min(free, _travel(distance, cos, sin, slack, body.radius + MARGIN_M))
         creep = min(creep, _travel(distance, cos, sin, beam.half_sin, body.radius + CREEP_MARGIN_M))
-    return max(stopping_speed(body, free, late), min(CREEP_M_S, stopping_speed(body, creep, late)))
+    slowly = min(CREEP_M_S, _stopping_speed(body, creep - speed * lag, lag + body.period))
+    steadily = _stopping_speed(body, free, lag + body.period)
+    return max(slowly, min(steadily, _stopping_speed(body, free - speed * lag, body.period)))
 
 
 @kernel

@@ -127,7 +127,7 @@ def _clear_cone(
     """Lower the evidence of the cells that a beam has seen past. Lengths are in cells."""
     high, wide, slope = evidence.shape[0], evidence.shape[1], beam.half_sin / beam.half_cos
     for along in range(2, int(length) + 1):
-        steps = int(min(along * slope, math.sqrt(length * length - along * along)))
+        steps = int(min(along * slope + 0.5, math.sqrt(length * length - along * along)))
         for step in range(-steps, steps + 1):
             row, column = int(y + along * dy + step * dx), int(x + along * dx - step * dy)
             if 0 <= row < high and 0 <= column < wide and evidence[row, column, 0] != FELT:

@@ -51,6 +51,10 @@ class LearnedPilot:
         )
         self._action = np.zeros(ACTIONS, np.float32)
         self._slowest = -math.inf if len(_sensed_sectors(robot)) == SECTORS else 0.0  # never blind
+        still = np.zeros(SECTORS), np.zeros((len(LOOK_AHEAD_M), 2)), 0.0, 0.0, 0.0
+        _steer(
+            layers, self._body, beta, *still, self._inputs, self._scratch, self._action
+        )  # compiles
 
     def reset(self, goal_xy: tuple[float, float]) -> None:
         """Forget the last action."""

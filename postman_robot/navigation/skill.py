@@ -133,12 +133,12 @@ class Skill:
         # Detours excuse a rise in the distance left, so they need a limit of their own.
         deadline = self._clock + 20 * patience + 4 * self._course.length / robot.max_speed
         while self._clock < min(since + patience, deadline):
-            v, w = self._percept.velocity
-            coast = abs(v) * (robot.command_delay_s + abs(v) / (2 * robot.acceleration))
-            if self._to_goal() <= (ARRIVED_M if abs(v) < 0.02 else coast + ARRIVED_M / 2):
-                if abs(v) < 0.02 and abs(w) < 0.05:
+            v = abs(self._percept.velocity[0])
+            coast = v * (robot.command_delay_s + v / (2 * robot.acceleration))
+            if self._to_goal() <= (ARRIVED_M if v < 0.02 else coast + ARRIVED_M / 2):
+                yield from self._settle()
+                if self._to_goal() <= ARRIVED_M:
                     return True
-                yield STOP
                 continue
             best += self._course.repair(self._pose, self._clock)
             guide = self._course.guide(self._pose)
@@ -166,6 +166,14 @@ class Skill:
                 raise _Abort("stuck: the robot cannot turn to the goal's heading")
             error -= self._percept.velocity[1] * self._robot.command_delay_s
             yield 0.0, turn_toward(error, self._robot) if abs(error) > ARRIVED_RAD / 2 else 0.0
+
+    def _settle(self) -> Moves:
+        """Brake until the commands under way have run out, and the robot is at rest."""
+        robot = self._robot
+        yield from self._hold(STOP, robot.command_delay_s + 1.5 * robot.period_s)
+        deadline = self._clock + 1 + robot.max_speed / robot.acceleration
+        while max(map(abs, self._percept.velocity)) > 0.02 and self._clock < deadline:
+            yield STOP
 
     def _hold(self, velocity: Velocity, seconds: float) -> Moves:
         until = self._clock + seconds

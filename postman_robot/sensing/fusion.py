@@ -107,6 +107,8 @@ def fuse(
             if not echo.doubted:
                 echo.too_near = reading < beam.min
                 gap = min(gap, fresh) if echo.too_near and same_view else fresh
+                if echo.too_near and not beam.covered:
+                    gap = 0.0
             echo.age, echo.turned = 0.0, 0.0
         gaps[i] = max(gap, 0.0)
         if not echo.too_near:
@@ -117,7 +119,7 @@ def fuse(
             # Something is in the blind zone. If another beam has measured it, that reading stands;
             # if not (glass, say, which IR misses), it is taken to come nearer as the robot moves.
             blind = max(beam.min + beam.offset - radius, 0.0)
-            if distances[beam.sector] < blind:
+            if beam.covered and distances[beam.sector] < blind:
                 gaps[i] = blind
             _lower_sectors(beam.sector, beam.sectors, gaps[i], distances)
 

@@ -13,9 +13,10 @@ from postman_robot.site import OccupancyMap, RobotProfile
 
 FEWEST, MOST = 64, 1000  # particles, for a tight cloud and a wide one
 BEAMS_PER_CYCLE = 5
-LOST_BELOW, FOUND_ABOVE = 0.55, 0.8  # confidence
+LOST_BELOW, FOUND_ABOVE = 0.62, 0.8  # confidence
+PROOF = 0.8  # the share of all readings that must fit a place which odometry does not vouch for
 MEMORY = 0.99  # per reading, of the tally behind the confidence
-SEARCH_EVERY_S, SEARCH_SPREADS = 4.0, ((0.3, 0.2), (0.7, 0.5), (0.05, 0.05))
+SEARCH_EVERY_S, SEARCH_SPREADS = 8.0, ((0.4, 0.3), (0.05, 0.05), (0.8, 0.6))
 ORIGIN = (0.0, 0.0, 0.0)
 
 _X, _Y, _YAW, _WEIGHT, _COS, _SIN = range(6)
@@ -63,7 +64,7 @@ class Localiser:
             return
         move, doubt = self._move(self._last or percept, percept)
         self._last, self._trusted = percept, compose(self._trusted, move)
-        if self.lost and self.confidence < LOST_BELOW and percept.time >= self._search_at:
+        if self.lost and percept.time >= self._search_at:
             self._scatter(*SEARCH_SPREADS[self._searches % len(SEARCH_SPREADS)])
             self._searches, self._search_at = self._searches + 1, percept.time + SEARCH_EVERY_S
         cloud = self._cloud, self._particles, self._spare, self._stream
@@ -71,8 +72,13 @@ class Localiser:
             *cloud, self._walls, self._beams, percept.ranges, *move, doubt
         )
         self.pose = compose(self._origin, (x, y, yaw))
-        self.lost = self.confidence < (FOUND_ABOVE if self.lost else LOST_BELOW)
-        if self.confidence >= FOUND_ABOVE:
+        if self.lost:
+            expected = math.dist(self.pose[:2], self._trusted[:2]) < 0.3
+            proved = self._cloud["agreeing"][0] * (1 - MEMORY) >= PROOF
+            self.lost = not (self.confidence >= FOUND_ABOVE and (expected or proved))
+        else:
+            self.lost = self.confidence < LOST_BELOW
+        if self.confidence >= FOUND_ABOVE and not self.lost:
             self._trusted, self._searches, self._search_at = self.pose, 0, -math.inf
 
     def _move(self, before: Percept, now: Percept) -> tuple[Pose, float]:

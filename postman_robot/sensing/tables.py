@@ -21,7 +21,7 @@ BODY = record_type(
 )
 BEAM = record_type(
     "cos sin half_cos half_sin offset min max noise noise_fraction fault_rate level",
-    "ring sonar every phase sector sectors",
+    "ring sonar covered every phase sector sectors",
 )
 
 
@@ -38,12 +38,15 @@ def beam_table(robot: RobotProfile) -> Array:
     """Return a BEAM for each entry of `ranges`.
 
     A beam fires in the cycles whose number is `phase` modulo `every`. It overlaps `sectors`
-    sectors, from `sector` on. `level` is the step between its readings in metres, or 0.
+    sectors, from `sector` on. `level` is the step between its readings in metres, or 0. It
+    is `covered` if another ring measures what is too near for it.
     """
     table = np.zeros(robot.beams, BEAM)
+    spans = [(r.ring_radius_m + r.min_m, r.ring_radius_m + r.max_m) for r in robot.sensors]
     for number, ring in enumerate(robot.sensors):
         beams, angles, half = table[robot.ring_slices[ring.name]], ring.angles, ring.cone / 2
         every = max(1, round(ring.sweep_s * robot.control_hz))
+        blind = spans[number][0]
         inset = max(half - 1e-6, 0)
         first, last = (
             np.floor((angles + side) / math.tau * SECTORS + 0.5) for side in (-inset, inset)
@@ -62,6 +65,7 @@ def beam_table(robot: RobotProfile) -> Array:
             "level": (ring.max_m - ring.min_m) / ring.levels if ring.levels else 0,
             "ring": number,
             "sonar": ring.kind == "sonar",
+            "covered": any(near < blind <= far + 1e-6 for near, far in spans),
             "every": every,
             "phase": np.arange(ring.count) % every if ring.kind == "sonar" else 0,
             "sector": first % SECTORS,

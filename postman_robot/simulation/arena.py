@@ -23,7 +23,7 @@ from postman_robot.simulation.people import PERSON, walk
 from postman_robot.site import OccupancyMap, RobotProfile
 
 RUNNING, ARRIVED, CONTACT, STUCK = range(4)
-GOAL_M, STUCK_S, SHY_M = 0.2, 6.0, 0.2
+GOAL_M, STUCK_S, SHY_M = 0.1, 6.0, 0.2
 PERSON_CHANCE = 0.25
 
 _ROUTE = np.dtype([(name, "i8") for name in ("first", "last", "robot")])
@@ -139,14 +139,19 @@ def advance(campus: Campus, errand: Record) -> tuple[float, int]:
     way = math.copysign(1.0, wanted)
     v = way * min(
         abs(wanted),
-        safe_speed(campus.bodies[errand.robot], beams, errand.gaps, way, state.w, w, 0.0),
+        safe_speed(campus.bodies[errand.robot], beams, errand.gaps, way, state.v, state.w, w, 0.0),
     )
     walk(people, campus.paths, campus.walls, state, body.radius, body.period)
     before = errand.left
     move(state, errand.pending, body, campus.walls, people, v, w, errand.stream)
     remaining = _look(campus, errand)
     closeness = max(0.0, 1 - (state.room - body.radius) / SHY_M)
-    charges = 1 + 0.8 * closeness**2 + 0.3 * abs(wanted - v) / body.speed + 0.15 * swerve**2
+    charges = (
+        1
+        + 0.8 * closeness**2
+        + 0.3 * abs(wanted - v) / body.speed
+        + 0.2 * body.turn_rate * swerve**2
+    )
     reward = before - errand.left - body.period * charges
     errand.idle += body.period
     if errand.left < errand.best - 0.3:
@@ -177,6 +182,7 @@ def _look(campus: Campus, errand: Record) -> float:
         errand.distances,
     )
     x, y, yaw = state.x + errand.off_x, state.y + errand.off_y, state.yaw + errand.off_yaw
+    yaw += 0.01 * normal(errand.stream)
     route = campus.paths[errand.first : errand.last + 1]
     errand.index, remaining = follow(route, errand.index, x, y, yaw, points)
     observe(

@@ -23,7 +23,8 @@ def walk(
         dx, dy = paths[person.target, 0] - person.x, paths[person.target, 1] - person.y
         length = math.sqrt(dx * dx + dy * dy) + 1e-9
         person.waited += period
-        if length < 0.6:
+        taken = _from_robot(person.x + dx, person.y + dy, robot, radius)[2] < NOTICE_M / 2
+        if length < (2.0 if taken else 0.6):
             if not person.first <= person.target + person.step <= person.last:
                 person.step = -person.step
             person.target += person.step
