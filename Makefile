@@ -8,7 +8,7 @@ EXTRAS := $(if $(HAVE_ROS),,[ros])
 
 .PHONY: demo test lint demo-setup test-setup
 
-demo: demo-setup
+demo: demo-setup $(if $(DISPLAY)$(WAYLAND_DISPLAY),.venv/.panel)
 	.venv/bin/postman-robot demo $(ARGS)
 
 test: test-setup
@@ -29,7 +29,12 @@ test-setup: .venv/.test
 	$(PIP) --editable ".$(EXTRAS)"
 	@touch $@
 
-.venv/.test: .venv/.demo requirements-dev.txt
+.venv/.panel: .venv/.demo
+	@echo "Installing Qt for the panel..."
+	.venv/bin/python -c "import python_qt_binding" 2>/dev/null || $(PIP) --editable ".[panel]"
+	@touch $@
+
+.venv/.test: .venv/.panel requirements-dev.txt
 	@echo "Installing torch and the test tools into .venv..."
 	$(PIP) --requirement requirements-dev.txt
 	@touch $@

@@ -7,10 +7,25 @@ from collections.abc import Sequence
 
 from postman_robot import __version__
 
+CONTROLS = {
+    "pause": "make a running robot drop its errand and stand",
+    "resume": "let a paused robot go on",
+    "emergency-stop": "stop a running robot, whoever drives it, until it is released",
+    "release": "end an emergency stop",
+    "confirm": "confirm the handover that the robot waits for",
+    "send-to": "send a running robot to a place",
+    "add-letter": "tell a running robot that a letter waits at an office",
+}
 COMMANDS = {
     "demo": "run the ROS graph on a simulated base, and watch it deliver",
     "run": "run the graph as one process per node, as ros2 launch does",
     "simulate": "run the whole job without ROS, at full speed",
+    "site init": "write a first site file for a map, and a picture of it",
+    "site check": "draw a site's routes, print its travel times, and say what is wrong",
+    "report": "turn recorded runs into a web page, CSV files or an animation",
+    "monitor": "open the panel of a running robot",
+    "status": "print what a running robot is doing and why",
+    **CONTROLS,
     "train coordinator": "learn which errand to run next on a site",
     "train navigator": "learn the navigation skill on generated buildings",
     "train thesis-skill": "learn the thesis's map-free skill for each place of a site",
@@ -38,6 +53,7 @@ def build_parser(words: Sequence[str]) -> argparse.ArgumentParser:
         leaf = groups[group].add_parser(name, help=summary, description=summary)
         if list(words[: len(command.split())]) == command.split():
             module_name = command.replace(" ", "_").replace("-", "_")
+            module_name = "control" if command in CONTROLS else module_name
             module = importlib.import_module(f"postman_robot.cli.{module_name}")
             module.add_arguments(leaf)
             leaf.set_defaults(run_command=module.run)

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from postman_robot.coordination.methods import METHODS
+from postman_robot.monitor.recorder import claim_log
 from postman_robot.nomad.addresses import emulator_place, free_address
 from postman_robot.site import InputError, Site, load_map, load_site
 from postman_robot.site.schema import unknown
@@ -30,6 +31,8 @@ NODE_CLASSES = {
     "letters": ("letters", "letters:LettersNode"),
     "battery": ("battery", "battery:BatteryNode"),
     "coordinator": ("coordinator", "coordinator:CoordinatorNode"),
+    "recording_coordinator": ("coordinator", "recorder:RecordingCoordinatorNode"),
+    "display": ("display", "display:DisplayNode"),
 }
 
 
@@ -54,8 +57,8 @@ BASES = {
     "external": Base({}, simulated=False),
 }
 
-# The nodes that only show or record. The robot does not stop for them.
-ONLOOKERS: dict[str, tuple[str, ...]] = {}
+# The nodes that only show. The robot does not stop for them.
+ONLOOKERS = {"display": ("base", "localiser", "navigator")}
 
 
 def _option(default: Any, about: str, choices: tuple[str, ...] = ()) -> Any:
@@ -85,6 +88,7 @@ class Options:
     dock_service: str = _option("", "the base's std_srvs/Trigger service that docks")
     undock_service: str = _option("", "the base's std_srvs/Trigger service that undocks")
     state_dir: str = _option("", "folder of the mail ledger and other lasting state")
+    record: str = _option("", "file to log the run in, for `postman-robot report`")
     namespace: str = _option("", "namespace of every node and topic")
     frame_prefix: str = _option("", "put before the name of every frame but map")
 
@@ -130,6 +134,11 @@ def plan_graph(options: Options, one_process: bool = False) -> list[NodePlan]:
         (state_dir / POSE_FILE).unlink(missing_ok=True)
 
     nodes = _nodes(options, base)
+    if options.record:
+        if "coordinator" not in nodes:
+            raise InputError("record", "only a run with a coordinator can be recorded")
+        claim_log(log := Path(options.record).expanduser(), str(state_dir.resolve()))
+        nodes["recording_coordinator"] = nodes.pop("coordinator") | {"record": str(log.resolve())}
     shared = {
         "site": options.site,
         "robot": options.robot,

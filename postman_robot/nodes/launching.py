@@ -10,9 +10,14 @@ from launch_ros.actions import Node
 from launch import LaunchDescription
 from postman_robot.nodes.graph import Options, plan_graph
 from postman_robot.nodes.interfaces import prepare_ros
-from postman_robot.site import InputError
+from postman_robot.site import InputError, config_path
 
 RESTART_AFTER_S = 0.5
+# launch argument: (package and executable, its option for a layout, the shipped layout)
+VIEWERS = {
+    "rqt": ("rqt_gui", "--perspective-file", "postman.perspective"),
+    "rviz": ("rviz2", "--display-config", "postman.rviz"),
+}
 
 
 def describe(**defaults: Any) -> LaunchDescription:
@@ -26,6 +31,10 @@ def describe(**defaults: Any) -> LaunchDescription:
             ),
         )
         for field in dataclasses.fields(Options)
+    ]
+    arguments += [
+        DeclareLaunchArgument(name, default_value="false", description=f"open {name} on the robot")
+        for name in VIEWERS
     ]
     return LaunchDescription([*arguments, OpaqueFunction(function=_nodes)])
 
@@ -48,12 +57,27 @@ def _nodes(context: Any) -> list[Any]:
         )
         for plan in plans
     ]
+    nodes += [
+        Node(
+            package=program,
+            executable=program,
+            arguments=[option, str(config_path(layout))],
+            namespace=options.namespace or None,
+            parameters=[{"use_sim_time": plans[0].parameters["use_sim_time"]}],
+        )
+        for name, (program, option, layout) in VIEWERS.items()
+        if _is_on(given[name])
+    ]
     return [LogInfo(msg=f"State folder: {plans[0].parameters['state_dir']}"), *nodes]
+
+
+def _is_on(text: str) -> bool:
+    return text.lower() in ("true", "1", "yes", "on")
 
 
 def _value(field: dataclasses.Field[Any], text: str) -> Any:
     if isinstance(field.default, bool):
-        return text.lower() in ("true", "1", "yes", "on")
+        return _is_on(text)
     try:
         return type(field.default)(text)
     except ValueError:
