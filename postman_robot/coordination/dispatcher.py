@@ -54,7 +54,7 @@ class Dispatcher:
         default_s = default_max_wait_s(self.experience.stated) if self._helped else math.inf
         self.max_wait_s = site.max_wait_s or default_s
 
-        self._places = np.arange(len(site.places))
+        self._places, self._origin = np.arange(len(site.places)), -1
         self._start_clock(0.0)
         self._now = math.inf  # the first time that is heard starts the clock again
         if far := [site.names[place] for place in np.flatnonzero(~self.outlook.served)]:
@@ -66,6 +66,7 @@ class Dispatcher:
     def choose(self, situation: Situation) -> Decision:
         """Pick the next errand."""
         self._watch(situation)
+        self._origin = situation.here
         return self._begin(self._decide(situation))
 
     def reconsider(self, situation: Situation, active_place: int) -> Decision | None:
@@ -81,6 +82,10 @@ class Dispatcher:
             return None
         other = self._decide(situation)
         if other.indexes[other.place] <= other.indexes[active_place] + self.hysteresis:
+            return None
+        # The place just left is so near that it always looks good. Only a whole load is worth it.
+        pile = situation.waiting[other.place]
+        if other.place == self._origin and pile < self.outlook.survey.letters:
             return None
         return self._begin(other)
 

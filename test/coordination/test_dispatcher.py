@@ -116,6 +116,20 @@ def test_only_a_clearly_better_errand_interrupts(method):
     assert eager.reconsider(first_better, 0) is None
 
 
+@pytest.mark.parametrize(
+    ("origin", "letters", "returns"), [(1, 3, False), (1, 30, True), (4, 0, False)]
+)
+def test_it_goes_back_to_the_place_just_left_only_for_a_whole_load(origin, letters, returns):
+    site = site_with()
+    dispatcher = Dispatcher(site, "rbi")
+    dispatcher.hysteresis = -np.inf
+    dispatcher.choose(standing(site, origin, waiting=(1,)))
+    way = np.where(np.arange(5) == origin, 3, site.travel_s[origin])
+    situation = between(site, way, waiting=(0, letters), battery=100 if letters else 45)
+    assert Dispatcher(site, "rbi").choose(situation).place == origin
+    assert (dispatcher.reconsider(situation, 0) is not None) == returns
+
+
 def test_hq_shows_a_value_for_each_sub_behaviour_and_follows_the_best():
     decision = Dispatcher(SITE, "hq").choose(standing(SITE, here=0, carried=80))
     assert set(decision.values) == {"collect", "post", "charge", "wait"}
