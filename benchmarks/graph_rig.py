@@ -68,7 +68,8 @@ class Rig:
 
         listen = self.node.create_subscription
         listen(DiagnosticArray, "/diagnostics", on_diagnostics, 50)
-        listen(messages.twist_type(self.site.robot.stamped_cmd_vel), "cmd_vel", on_command, 50)
+        kind = messages.twist_type(self.site.robot.stamped_cmd_vel)
+        self.command_subscription = listen(kind, "cmd_vel", on_command, 50)
         listen(String, "events", lambda message: self.events.append(json.loads(message.data)), 100)
         listen(String, "status", keep("status", json.loads), LATCHED)
         listen(String, "guard/hold", keep("hold"), LATCHED)

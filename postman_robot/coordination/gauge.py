@@ -28,11 +28,12 @@ class ChargeGauge:
         self._percent, self._time = percent, math.nan
         self._measured, self._measured_at, self._source = math.nan, -math.inf, "estimate"
         self._said_charging: bool | None = None
+        self._reported_at = -math.inf
         self._docked_level, self._rose_at = math.nan, -math.inf
 
     def report(self, time: float, percent: float, volts: float, charging: bool | None) -> None:
         """Take a reading, with NaN or None for what the base does not know."""
-        self._said_charging = charging
+        self._said_charging, self._reported_at = charging, time
         if 0 <= percent <= 100:
             self._measured, self._source = percent, "percentage"
         elif volts > 0 and len(self._curve):
@@ -52,6 +53,8 @@ class ChargeGauge:
         rate = self._battery.charge_percent_per_s
         # A real battery is never full at once: with no stated rate, it fills as it drains.
         likely_rate = rate or self._battery.drain_percent_per_s or 1.0
+        if time - self._reported_at > SILENT_AFTER_S:
+            self._said_charging = None
         if time - self._measured_at > SILENT_AFTER_S:
             charging = docked and self._said_charging is not False
             change = likely_rate if charging else -self._battery.drain_percent_per_s

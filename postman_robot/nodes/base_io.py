@@ -8,7 +8,7 @@ import numpy as np
 from nav_msgs.msg import Odometry
 from numpy.typing import NDArray
 from sensor_msgs.msg import LaserScan, Range
-from std_msgs.msg import UInt8MultiArray, UInt32
+from std_msgs.msg import UInt8MultiArray
 from tf2_msgs.msg import TFMessage
 
 from postman_robot.nodes import messages
@@ -21,9 +21,9 @@ STALE_COMMAND_S = 0.3
 
 
 class BaseIO:
-    """Publishes readings and takes commands. A `simulated` base also tells the truth, on sim/."""
+    """Publishes readings and takes commands."""
 
-    def __init__(self, node: Shell, simulated: bool) -> None:
+    def __init__(self, node: Shell) -> None:
         self._node, robot = node, node.robot
         kind = messages.twist_type(robot.stamped_cmd_vel)
         self.commands = node.inbox(kind, "cmd_vel", either_qos())
@@ -36,9 +36,6 @@ class BaseIO:
         self._rings = [_RingOutput(node, ring) for ring in robot.sensors]
         mounts = [mount for ring in self._rings for mount in ring.mounts]
         node.publisher(TFMessage, "/tf_static", LATCHED).publish(TFMessage(transforms=mounts))
-        if simulated:
-            self._true_pose = node.publisher(messages.PoseStamped, "sim/true_pose")
-            self._contacts, self._told = node.publisher(UInt32, "sim/contacts", LATCHED), -1
 
     def command(self, time: float) -> Velocity:
         """Return the velocity to drive at: zero once commands are stale by the clock of `time`."""
@@ -68,14 +65,6 @@ class BaseIO:
         if self._tf.get_subscription_count():
             transform = messages.transform_to_ros(odometry, node.odom_frame, node.base_frame, stamp)
             self._tf.publish(TFMessage(transforms=[transform]))
-
-    def publish_truth(self, time: float, pose: Pose, contacts: int) -> None:
-        """Publish what only the battery simulator and scorers may know."""
-        stamp = messages.stamp_to_ros(time)
-        self._true_pose.publish(messages.pose_to_ros(pose, self._node.map_frame, stamp))
-        if contacts != self._told:
-            self._contacts.publish(UInt32(data=contacts))
-            self._told = contacts
 
 
 class _RingOutput:

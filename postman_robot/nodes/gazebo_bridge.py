@@ -36,7 +36,7 @@ class GazeboBridgeNode(SimulatedShell):
         )
         delay = round(self.robot.command_delay_s / self.robot.period_s)
         self._delayed = deque([(0.0, 0.0)] * (delay - 1))
-        self._io = BaseIO(self, simulated=False)
+        self._io = BaseIO(self)
 
         name = "_".join(["postman", *re.findall(r"\w+", self.get_namespace())])
         site = dataclasses.replace(self.site, map=self.world)
@@ -51,7 +51,6 @@ class GazeboBridgeNode(SimulatedShell):
         except BaseException:
             self._relay.close()
             raise
-        self.get_logger().info(f"Gazebo is running with GZ_PARTITION={environment['GZ_PARTITION']}")
 
     def ready(self) -> bool:
         ended = self._relay.ended

@@ -15,7 +15,7 @@ from pathlib import Path
 from postman_robot.site import InputError
 
 BEAT_S, SILENT_S = 0.1, 0.25
-FROZEN_BEATS, STARTING_BEATS = 40, 3000
+FROZEN_BEATS, STARTING_BEATS = 30, 3000
 _PULSE = struct.Struct("qq")  # process id, and monotonic nanoseconds or 0 while it starts
 
 
@@ -36,6 +36,9 @@ class Heartbeat:
         else:
             raise InputError(folder, f"'{name}' is already running with this state folder")
         self._mark(0)
+        self._turn = 2 * sum(
+            peer < name for peer in self._peers
+        )  # so that one peer does the killing
         self._unchanged = dict.fromkeys(self._peers, ((0, 0), 0))
 
     def beat(self) -> list[str]:
@@ -48,7 +51,7 @@ class Heartbeat:
         for peer, (last, beats) in self._unchanged.items():
             pulse = self._pulse(peer)
             beats = beats + 1 if pulse == last else 0
-            if beats >= (FROZEN_BEATS if pulse[1] else STARTING_BEATS):
+            if beats >= self._turn + (FROZEN_BEATS if pulse[1] else STARTING_BEATS):
                 killed += [peer] * self._kill(peer, pulse)
                 beats = 0
             self._unchanged[peer] = pulse, beats

@@ -36,7 +36,7 @@ class NomadDriverNode(Shell):
             self._readings.odometry = x, y, yaw
             self._readings.state = State(pose=tuple(map(int, pose)), time_ms=int(time_ms))
 
-        self._io = BaseIO(self, simulated=False)
+        self._io = BaseIO(self)
         # In a simulation the battery has a node of its own, which knows more than the volts.
         simulated = self.get_parameter("use_sim_time").value
         self._batteries = self.publisher(BatteryState, "nomad/" * simulated + "battery_state")

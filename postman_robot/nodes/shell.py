@@ -35,7 +35,7 @@ class Health(NamedTuple):
 
 
 class Shell(Node):
-    """Do all slow set-up in the constructor: a node that stops beating for 4 s is killed."""
+    """Do all slow set-up in the constructor: a node that stops beating for 3 s is killed."""
 
     checks_places = False
 
