@@ -5,9 +5,10 @@ This script runs in Gazebo's own Python, so it imports nothing of ours. It must 
 group, which Gazebo joins. It ends that group when its input closes, as it does on any exit of
 the bridge, `kill -9` included.
 
-    relay.py WORLD_FILE WORLD_NAME STEPS_PER_CYCLE [--gui]
+    relay.py WORLD_FILE WORLD_NAME STEPS_PER_CYCLE [--gui | --own-network]
 """
 
+import fcntl
 import importlib
 import importlib.util
 import json
@@ -16,6 +17,8 @@ import os
 import queue
 import shutil
 import signal
+import socket
+import struct
 import subprocess
 import sys
 import threading
@@ -24,7 +27,8 @@ from pathlib import Path
 from typing import Any
 
 BINDINGS = (("", ""), ("14", "11"), ("13", "10"))  # transport and msgs: Jetty, Ionic, Harmonic
-START_S, CYCLE_S, RETRY_S, STALE_S = 120.0, 15.0, 1.0, 0.5
+START_S, CYCLE_S, RETRY_S, STALE_S = 120.0, 15.0, 0.4, 0.5
+SIOCSIFFLAGS, IFF_UP = 0x8914, 1
 EACH_CYCLE = ("rays", "odometry", "true_pose")
 
 
@@ -60,10 +64,13 @@ class Topics:
         """Set the velocity for the steps to come."""
         self._drive.publish(self._twist(linear={"x": v}, angular={"z": w}))
 
-    def cycle(self, patience_s: float) -> dict[str, Any] | None:
-        """Run the world for one control cycle. Return its readings, or None if they are late."""
+    def step(self) -> None:
+        """Run the world for one control cycle."""
         # Never wait for the reply: `request` holds the GIL, which our subscriptions need first.
         self._node.request(*self._step, 0)
+
+    def readings(self, patience_s: float) -> dict[str, Any] | None:
+        """Return the readings of the next cycle, or None if they are late."""
         deadline, latest, touches = time.monotonic() + patience_s, dict[str, Any](), []
         while len(latest) < len(EACH_CYCLE) or not self._heard.empty():
             try:
@@ -96,35 +103,46 @@ def _planar(pose: Any) -> tuple[float, float, float]:
     return pose.position.x, pose.position.y, yaw
 
 
-def relay(world: Path, name: str, steps: int, gui: bool, commands: queue.SimpleQueue) -> None:
+def relay(world: Path, name: str, steps: int, mode: str, commands: queue.SimpleQueue) -> None:
     """Start Gazebo and answer each command with readings. Return only by raising."""
+    if mode == "--own-network":  # whose loopback interface starts switched off
+        with socket.socket() as any_socket:
+            fcntl.ioctl(any_socket, SIOCSIFFLAGS, struct.pack("16sH22x", b"lo", IFF_UP))
     topics = Topics(name, steps)
     quiet: dict[str, Any] = {"stdin": subprocess.DEVNULL, "stdout": sys.stderr}
     server = subprocess.Popen(["gz", "sim", "-s", "--headless-rendering", "-v1", world], **quiet)
-    if gui:
+    if mode == "--gui":
         subprocess.Popen(["gz", "sim", "-g", "-v1"], **quiet)
 
-    def readings(attempts: int, patience_s: float) -> None:
-        for _ in range(attempts):
-            if not topics.connected():  # requests would pile up, and all run later
-                time.sleep(patience_s)
-            elif cycle := topics.cycle(patience_s):
-                return print(json.dumps(cycle), flush=True)
+    def awaited(patience_s: float, again: bool) -> dict[str, Any]:
+        deadline = time.monotonic() + patience_s
+        while not (cycle := topics.readings(RETRY_S)):
             if server.poll() is not None:
                 raise OSError(f"gz sim ended with status {server.returncode}")
-        raise OSError(f"no readings in {attempts * patience_s:.0f} s; can it render through EGL?")
+            if time.monotonic() > deadline:
+                raise OSError(f"no readings in {patience_s:.0f} s: no EGL, or the world was reset")
+            if again and topics.connected():
+                topics.step()
+        return cycle
 
-    readings(round(START_S / RETRY_S), RETRY_S)  # readings are lost until discovery is done
+    cycle = awaited(START_S, again=True)  # readings are lost until discovery is done
+    for _ in range(round(START_S / RETRY_S)):  # the steps that piled up meanwhile
+        if not (later := topics.readings(2 * RETRY_S)):
+            break
+        cycle = later
     while True:
+        print(json.dumps(cycle), flush=True)
         try:
-            topics.drive(*commands.get(timeout=STALE_S))
+            command = commands.get(timeout=STALE_S)
         except queue.Empty:
             topics.drive(0.0, 0.0)  # matters if someone has pressed Play
-        else:
-            readings(1, CYCLE_S)
+            command = commands.get()
+        topics.drive(*command)
+        topics.step()
+        cycle = awaited(CYCLE_S, again=False)
 
 
-def main(world: Path, name: str, steps: int, gui: bool) -> None:
+def main(world: Path, name: str, steps: int, mode: str) -> None:
     """Relay until the input closes or Gazebo fails; then leave no file and no process."""
     commands: queue.SimpleQueue = queue.SimpleQueue()
 
@@ -141,7 +159,7 @@ def main(world: Path, name: str, steps: int, gui: bool) -> None:
 
     threading.Thread(target=listen, daemon=True).start()
     try:
-        relay(world, name, steps, gui, commands)
+        relay(world, name, steps, mode, commands)
     except Exception as error:
         hint = f"{sys.executable} lacks its bindings: " if isinstance(error, ImportError) else ""
         print(json.dumps({"error": f"{hint}{error}"}), flush=True)
@@ -150,4 +168,4 @@ def main(world: Path, name: str, steps: int, gui: bool) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), sys.argv[2], int(sys.argv[3]), "--gui" in sys.argv[4:])
+    main(Path(sys.argv[1]), sys.argv[2], int(sys.argv[3]), "".join(sys.argv[4:]))

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import subprocess
 import sys
 import tempfile
 import uuid
@@ -11,6 +12,7 @@ from postman_robot.gazebo.world import steps_per_cycle, write_world
 from postman_robot.site import Site
 
 CHECKOUT_PREFIX = Path(__file__).resolve().parents[2] / ".gazebo"
+OWN_NETWORK = ["unshare", "--map-root-user", "--net"]
 MISSING = "Gazebo is not installed: put `gz` on the PATH, or run `make gazebo-setup` in a checkout"
 
 
@@ -41,12 +43,28 @@ def gazebo_python() -> tuple[str, dict[str, str]]:
 
 
 def relay_command(
-    site: Site, pose: tuple[float, float, float], seed: int, name: str, pace: float, gui: bool
+    site: Site, pose: tuple[float, float, float], seed: int, pace: float, gui: bool
 ) -> tuple[list[str], dict[str, str]]:
-    """Write a world, and return the command and environment of a relay, which will delete it."""
+    """Write a world, and return the command and environment of a relay, which will delete it.
+
+    Gazebo's discovery listens on every interface whatever GZ_IP says. So unless its window or the
+    user's tools must reach it, it gets a network of its own, where the system allows that.
+    """
     python, environment = gazebo_python()
-    site.require_map()
+    name = f"postman_{os.getpid()}"  # two worlds of one name in a partition would steer each other
     world = write_world(Path(tempfile.mkdtemp(prefix="postman-")), site, pose, seed, name, pace)
     relay = Path(__file__).with_name("relay.py")
-    steps = str(steps_per_cycle(site.robot))
-    return [python, str(relay), str(world), name, steps, *["--gui"] * gui], environment
+    command = [python, str(relay), str(world), name, str(steps_per_cycle(site.robot))]
+    if gui:
+        return [*command, "--gui"], environment
+    if "GZ_PARTITION" not in os.environ and own_network_allowed():
+        return [*OWN_NETWORK, *command, "--own-network"], environment
+    return command, environment
+
+
+def own_network_allowed() -> bool:
+    """Whether this user may make a network namespace. Docker and Ubuntu 24.04 forbid it."""
+    probe = [*OWN_NETWORK, "true"]
+    return (
+        bool(shutil.which(probe[0])) and not subprocess.run(probe, capture_output=True).returncode
+    )

@@ -1,7 +1,6 @@
 """Gazebo as the base: starts it on the site, and carries its readings, commands and clock."""
 
 import dataclasses
-import re
 import time
 from collections import deque
 from collections.abc import Mapping
@@ -38,10 +37,9 @@ class GazeboBridgeNode(SimulatedShell):
         self._delayed = deque([(0.0, 0.0)] * (delay - 1))
         self._io = BaseIO(self)
 
-        name = "_".join(["postman", *re.findall(r"\w+", self.get_namespace())])
         site = dataclasses.replace(self.site, map=self.world)
         pace = 2 * max(speed, 1.0) if speed else FULL_PACE
-        command, environment = relay_command(site, start.pose, self.seed, name, pace, gui)
+        command, environment = relay_command(site, start.pose, self.seed, pace, gui)
         self._cycle: dict[str, Any] | None = None
         self._relay = Child(command, self.create_guard_condition(self.hurry).trigger, environment)
         try:

@@ -3,6 +3,7 @@
 import contextlib
 import dataclasses
 import math
+import os
 import threading
 from pathlib import Path
 
@@ -11,7 +12,7 @@ import pytest
 from nomad_bench import eventually
 
 from postman_robot.gazebo.readings import GazeboReadings
-from postman_robot.gazebo.startup import MISSING, find_gz, relay_command
+from postman_robot.gazebo.startup import MISSING, find_gz, own_network_allowed, relay_command
 from postman_robot.nodes.child import Child
 from postman_robot.simulation.base import SimulatedBase
 from postman_robot.site import load_site
@@ -21,9 +22,10 @@ pytestmark = pytest.mark.skipif(find_gz() is None, reason=MISSING)
 
 class Gazebo:
     def __init__(self, site, pose):
-        self.command, environment = relay_command(site, pose, 1, "postman", 15, gui=False)
+        command, environment = relay_command(site, pose, 1, 15, gui=False)
+        [self.world] = [Path(word) for word in command if word.endswith(".sdf")]
         self.readings, self._news = GazeboReadings(site.robot, 1), threading.Semaphore(0)
-        self.relay = Child(self.command, self._news.release, environment)
+        self.relay = Child(command, self._news.release, environment)
         self._listen()
 
     def step(self, v, w):
@@ -58,7 +60,10 @@ def exact_site():
     )
 
 
-def test_the_robot_senses_drives_and_bumps_as_the_built_in_one_and_leaves_nothing_behind():
+def test_the_robot_senses_drives_and_bumps_as_the_built_in_one_and_leaves_nothing_behind(
+    monkeypatch,
+):
+    monkeypatch.delenv("GZ_PARTITION", raising=False)
     site = exact_site()
     start = (*site.map.to_world((130, 58)).tolist(), 0.4)
     gazebo = Gazebo(site, start)
@@ -82,6 +87,9 @@ def test_the_robot_senses_drives_and_bumps_as_the_built_in_one_and_leaves_nothin
         assert real.contacts >= 1
         assert math.cos(math.tau * np.flatnonzero(real.bumpers)[0] / 20) > 0.9
         assert len(gazebo.processes()) >= 2
+        if own_network_allowed():
+            networks = {os.readlink(f"/proc/{pid}/ns/net") for pid in gazebo.processes()}
+            assert os.readlink("/proc/self/ns/net") not in networks
         gazebo.relay._input.close()  # all that a bridge does when it is killed
         eventually(lambda: not gazebo.processes())
-        assert not Path(gazebo.command[2]).parent.exists()
+        assert not gazebo.world.parent.exists()
