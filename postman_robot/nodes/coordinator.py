@@ -1,5 +1,6 @@
 """The coordinator: runs the errands, and tells the operator what it does and why."""
 
+import dataclasses
 import functools
 import json
 import math
@@ -22,8 +23,9 @@ from postman_robot.nodes.action_legs import ActionLegs
 from postman_robot.nodes.inbox import LATCHED, either_qos
 from postman_robot.nodes.shell import ERROR, WARN, Health, Shell
 from postman_robot.nodes.state import Checkpoint, Latch
+from postman_robot.site.model import Handover
 
-STATUS_EVERY_S, BATTERY_PATIENCE_S = 0.25, 3.0
+STATUS_EVERY_S, BATTERY_PATIENCE_S, REAL_DWELL_S = 0.25, 3.0, 10.0
 _CHARGING = {
     BatteryState.POWER_SUPPLY_STATUS_CHARGING: True,
     BatteryState.POWER_SUPPLY_STATUS_FULL: True,
@@ -44,6 +46,9 @@ class CoordinatorNode(Shell):
         self._external = self.setting("external", False, "navigate_to_pose is someone else's")
         dock = self.setting("dock_service", "", "the base's Trigger service to dock, if any")
         undock = self.setting("undock_service", "", "the base's Trigger service to undock, if any")
+        real = self.setting("real", False, "people, not a simulator, hand the letters over")
+        if real and not self.site.handover.stated:
+            self.site = dataclasses.replace(self.site, handover=Handover(REAL_DWELL_S))
         experience = self.state_dir / "experience.npz"
         self._dispatcher = Dispatcher(self.site, method, policy or None, experience)
         self._ledger = Ledger(self.state_dir / FILE_NAME)

@@ -173,6 +173,7 @@ def _nodes(options: Options, base: Base) -> dict[str, dict[str, Any]]:
         simulated = options.letters == "simulated" if options.letters else base.simulated
         nodes["letters"] = {"simulated": simulated, "seed": options.seed}
         nodes["coordinator"] = {"method": options.coordinator, "external": external}
+        nodes["coordinator"]["real"] = not base.simulated
         nodes["coordinator"] |= _pick(options, ("policy", "dock_service", "undock_service"))
     return nodes
 

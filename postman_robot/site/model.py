@@ -78,6 +78,7 @@ class Handover:
     dwell_s: float = 0.0
     confirm: bool = False
     timeout_s: float = 60.0
+    stated: bool = False
 
 
 @dataclass(frozen=True, eq=False)

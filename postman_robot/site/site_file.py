@@ -80,7 +80,7 @@ def load_site(
         BatteryModel(**raw["battery"]),
         np.full((len(places), len(places)), np.nan),
         cost=CostWeights(**raw.get("cost", {})),
-        handover=Handover(**raw.get("handover", {})),
+        handover=Handover(**raw.get("handover", {}), stated="handover" in raw),
         map=load_map(_file(document, ["map"], raw["map"])) if "map" in raw else None,
         robot=load_robot(robot),
         policies={name: _beside(document, file) for name, file in raw.get("policies", {}).items()},

@@ -25,6 +25,8 @@ def test_a_requested_letter_is_delivered_in_real_time(tmp_path):
         rig.until(lambda: rig.delivered, "delivery")
         assert (rig.ledger(), robot.base.contacts) == ((0, 0, 1), 0)
         assert rig.status["battery_source"] == "voltage"
+        pickup = rig.until(lambda: told(rig, "collected"), "pickup")[0]
+        assert any(9.9 < pickup["time"] - event["time"] < 15 for event in told(rig, "reached"))
 
 
 def test_handovers_need_confirming_and_a_dead_charger_is_reported(tmp_path):
@@ -80,7 +82,7 @@ def test_goals_go_to_an_outside_navigator_that_may_never_answer(tmp_path):
         handle.succeed()
         return NavigateToPose.Result()
 
-    with outside_rig(tmp_path, navigator="external") as rig:
+    with outside_rig(tmp_path, "handover: {dwell_s: 1}", navigator="external") as rig:
         rig.call("add_letter/desk")
         rig.until(lambda: rig.status.get("hold") == "waiting for navigate_to_pose", "hold")
         settings = {"goal_callback": on_goal, "callback_group": ReentrantCallbackGroup()}
