@@ -17,7 +17,7 @@ from postman_robot.sensing.pose import Pose, Velocity, relative, wrap
 from postman_robot.site import OccupancyMap, RobotProfile
 
 ARRIVED_M, ARRIVED_RAD = 0.18, 0.06
-STUCK_S, MAP_FREE_STUCK_S = 3.0, 120.0  # without progress
+STUCK_S, MAP_FREE_STUCK_S = 3.0, 400.0  # without progress
 PROGRESS_M = 0.1
 WAIT_S, BACK_OFF_S = 2.0, 2.0
 MOST_RECOVERIES, MOST_DEAD_ENDS = 10, 5  # in a row, without getting nearer

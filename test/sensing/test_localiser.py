@@ -72,7 +72,8 @@ def test_shoved_a_little_it_finds_itself_again():
     driver = driver_in(MAP, (3.0, 2.0, 1.0))
     rest(driver, 2)
     driver.base.carry_to((3.5, 2.4, 1.4))
-    rest(driver, 20)
+    driver.go((9, 5))
+    assert finish(driver).status is Status.ARRIVED
     assert error(driver) < 0.1
     assert not driver.localiser.lost
 
