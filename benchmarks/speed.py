@@ -1,0 +1,106 @@
+"""Time the commands, the Python entry points and the ROS graph, small and at ten times the size.
+
+python benchmarks/speed.py [WORD]    prints a Markdown table; WORD picks the rows that contain it
+"""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+from large_site import MONTH_S, write_letters, write_site
+from live_graph import real_time
+
+from postman_robot.coordination.dispatcher import Dispatcher, Situation
+from postman_robot.nodes.interfaces import prepare_ros
+from postman_robot.nodes.loopback import claim_domain, keep_on_loopback
+from postman_robot.simulation.whole_job import WholeJob
+from postman_robot.site import config_path, load_site
+
+COMMANDS = [
+    "--help",
+    "site init {map} --out {folder}/new.yaml",
+    "site check {site} --picture {folder}/site.png",
+    "simulate --site {site} --seconds 3600 --record {folder}/run",
+    "report {folder}/run --out {folder}/run.html",
+    "demo --site {site} --seconds 120 --json",
+    "evaluate coordinator --site {site} --letters {letters} --seconds {seconds}",
+    "evaluate navigator --map {map} --count 20 --picture {folder}/routes.png",
+    "train coordinator --site {site} --out {folder}/policy.npz",
+]
+
+
+def command(template, inputs):
+    """Return the wall time and the peak memory of one command."""
+    words = [word.format(**inputs) for word in template.split()]
+    started = time.perf_counter()
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    child = subprocess.Popen([sys.executable, "-m", "postman_robot", *words], **quiet)
+    _, status, usage = os.wait4(child.pid, 0)
+    if status:
+        return f"failed with status {status}"
+    return f"{time.perf_counter() - started:.2f} s, {usage.ru_maxrss / 1024:.0f} MB"
+
+
+def python_calls(path):
+    """Return the time of each entry point, by name."""
+    times = {}
+
+    def timed(name, call, repeats=1):
+        started = time.perf_counter()
+        results = [call() for _ in range(repeats)]
+        times[name] = f"{1000 * (time.perf_counter() - started) / repeats:,.2f} ms"
+        return results[0]
+
+    site = timed("load_site", lambda: load_site(path))
+    travel_s = timed("Site.travel_s", lambda: site.travel_s)
+    dispatcher = timed("Dispatcher()", lambda: Dispatcher(site, "rbi"))
+    waiting = np.isin(np.arange(len(site.places)), site.offices[::3]).astype(int)
+    now = Situation(0.0, site.charger, travel_s[site.charger], waiting, 0.0 * waiting, 0, 100.0)
+    timed("Dispatcher.choose", lambda: dispatcher.choose(now), 100)
+    job = timed("WholeJob()", lambda: WholeJob(site, dispatcher))
+    job.run_until(60)
+    timed("WholeJob, a simulated minute", lambda: job.run_until(job.postman.time + 60), 10)
+    return times
+
+
+def prepare(folder, site, seconds):
+    """Return what the commands need, for one size."""
+    letters = write_letters(folder / "letters.csv", site, seconds)
+    map_file = load_site(site).map.path
+    return {"folder": folder, "site": site, "map": map_file, "letters": letters, "seconds": seconds}
+
+
+def main(word=""):
+    def row(*cells):
+        print("|", " | ".join(map(str, cells)), "|", flush=True)
+
+    with tempfile.TemporaryDirectory() as small, tempfile.TemporaryDirectory() as large:
+        sizes = [
+            prepare(Path(small), config_path("sites", "thesis.yaml"), MONTH_S // 10),
+            prepare(Path(large), write_site(Path(large)), MONTH_S),
+        ]
+        row("What", "13 m, 3 offices, 3 days", "130 m, 500 offices, a month")
+        row(*["---"] * 3)
+        for template in (template for template in COMMANDS if word in template):
+            name = " ".join(part for part in template.split()[:2] if part.isalpha()) or template
+            row(f"`{name}`", *(command(template, inputs) for inputs in sizes))
+        if word in "python":
+            python_calls(sizes[0]["site"])  # loads the compiled code
+            small_times, large_times = (python_calls(inputs["site"]) for inputs in sizes)
+            for name in small_times:
+                row(f"Python: {name}", small_times[name], large_times[name])
+        if word in "ros":
+            with claim_domain():
+                small_run, large_run = (real_time(inputs["site"], 30) for inputs in sizes)
+            for name in small_run:
+                row(f"ROS: {name}", small_run[name], large_run[name])
+
+
+if __name__ == "__main__":
+    keep_on_loopback()
+    prepare_ros()
+    main(*sys.argv[1:])
