@@ -9,6 +9,8 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from postman_robot.cli.arguments import whole_number
+
 Job = TypeVar("Job")
 Outcome = TypeVar("Outcome")
 
@@ -19,17 +21,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--seeds", type=whole_number(2, 1000), default=10, help="how many (default: 10)"
     )
     parser.add_argument("--json", action="store_true", help="end with a line of JSON")
-
-
-def whole_number(least: int, most: int) -> Callable[[str], int]:
-    """An argument type."""
-
-    def parse(text: str) -> int:
-        if not (text.isdecimal() and least <= int(text) <= most):
-            raise argparse.ArgumentTypeError(f"give a whole number from {least} to {most}")
-        return int(text)
-
-    return parse
 
 
 def run_all(work: Callable[[Job], Outcome], jobs: Sequence[Job], name: str) -> list[Outcome]:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from postman_robot.cli import reproduce_common as common
+from postman_robot.cli.arguments import whole_number
 
 if TYPE_CHECKING:
     from postman_robot.thesis.experiments import Ratios, SkillRun
@@ -20,8 +21,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     common.add_arguments(parser)
     add = parser.add_argument
     add("--out", type=Path, default=Path("thesis-figures"), help="the folder for the pictures")
-    add("--decisions", type=common.whole_number(100, 10**7), default=50_000, help="in each run")
-    add("--rounds", type=common.whole_number(1, 1000), default=40, help="of the skill's training")
+    add("--decisions", type=whole_number(100, 10**7), default=50_000, help="in each run")
+    add("--rounds", type=whole_number(1, 1000), default=40, help="of the skill's training")
     add("--rule", choices=("q", "sarsa"), default="q", help="the coordinators' update rule")
     add("--traces", choices=("accumulating", "replacing"), default="accumulating")
     add("--exploration", choices=("epsilon-greedy", "boltzmann"), default="epsilon-greedy")

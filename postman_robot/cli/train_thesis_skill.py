@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 
 from postman_robot.cli import reproduce_common as common
+from postman_robot.cli.arguments import seed, whole_number
 
 TEST_TRIALS = 100
 
@@ -11,10 +12,10 @@ TEST_TRIALS = 100
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     """Declare the options."""
     parser.add_argument("--site", type=Path, help="a site with a map (default: the thesis's)")
-    parser.add_argument("--seed", type=common.whole_number(0, 2**32), default=1)
+    parser.add_argument("--seed", type=seed, default=1)
     parser.add_argument(
         "--rounds",
-        type=common.whole_number(1, 100_000),
+        type=whole_number(1, 100_000),
         default=100,
         help="of 5,000 steps, for each place (default: 100)",
     )

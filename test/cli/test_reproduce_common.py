@@ -23,4 +23,4 @@ def test_jobs_come_back_in_order():
 def test_a_bad_seed_count_is_refused(seeds, capsys):
     with pytest.raises(SystemExit):
         main(["reproduce", "tile-world", "--seeds", seeds])
-    assert "from 2 to 1000" in capsys.readouterr().err
+    assert "from 2 to 1,000" in capsys.readouterr().err
