@@ -82,7 +82,7 @@ class Feed:
         self.status, self.fault, now = status, "", status["time"]
         self._heard_at["status"] = time.monotonic()
         if self._heard_at["pose"] == -math.inf and status["position"]:  # an outside navigator's
-            self.pose = (*status["position"], math.nan)
+            self.pose = (status["position"][0], status["position"][1], math.nan)
         if self.costs and not 0 <= now - self.costs[-1][0] < COST_WINDOW_S:
             self.costs.clear()
         if not self.costs or now - self.costs[-1][0] >= 1:

@@ -95,7 +95,7 @@ def _charts(runs: Sequence[Run], colours: Sequence[str]) -> Figure:
 
 
 def extremes(values: Floats, most: int) -> list[int]:
-    """Pick about `most` indexes in order, keeping the ends and each stretch's lowest and highest."""
+    """Pick about `most` indexes in order: the ends, and each stretch's lowest and highest."""
     size = max(1, 2 * len(values) // most)
     picked = {0, len(values) - 1}
     for start in range(0, len(values), size):

@@ -30,7 +30,7 @@ class Review:
 def review_site(site: Site) -> Review:
     """Check each place against the map and the battery, and plan the way to it."""
     review = Review(dict(misplaced(site)) if site.map else {})
-    if site.map:
+    if site.map and review.faults:
         _advise(site, site.map, review)
     if site.names[site.charger] in review.faults:
         return review
@@ -55,7 +55,7 @@ def _advise(site: Site, map_: OccupancyMap, review: Review) -> None:
     fits, home = map_.clearance >= site.robot.passable_m, site.places[site.charger].pose[:2]
     rooms, _ = ndimage.label(fits)
     doors: dict[int, tuple[float, Point] | None] = {}
-    cells = np.argwhere(site.floor if site.floor.any() else fits) if review.faults else []
+    cells = np.argwhere(site.floor if site.floor.any() else fits)
     for name in review.faults:
         at = site.places[site.index(name)].pose[:2]
         if (cell := map_.cell(at)) and (room := rooms[cell]):

@@ -1,4 +1,4 @@
-"""What viewers need and the robot does not: the map, markers, its looks and a tree of its health."""
+"""What viewers need and the robot does not: the map, markers, its looks and its health."""
 
 import json
 from array import array
