@@ -17,7 +17,7 @@ from postman_robot.navigation.pilots import load_pilot
 from postman_robot.navigation.skill import Status
 from postman_robot.simulation.driver import SimulatedDriver
 from postman_robot.simulation.trials import random_paths
-from postman_robot.site import load_site
+from postman_robot.site import load_map, load_site
 
 
 def main() -> None:
@@ -28,14 +28,15 @@ def main() -> None:
     parser.add_argument("--people", type=int, default=12)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--policy", default="shipped")
+    parser.add_argument("--world", help="a map with things that the site's map lacks")
     args = parser.parse_args()
     site, random = load_site(args.site), np.random.default_rng(args.seed)
     robot, places = site.robot, [place.position for place in site.places]
-    driver = SimulatedDriver(
-        site.map, robot, (*places[0], 0.0), args.seed, load_pilot(args.policy, robot)
-    )
+    world = load_map(args.world) if args.world else site.map
+    pilot = load_pilot(args.policy, robot)
+    driver = SimulatedDriver(site.map, robot, (*places[0], 0.0), args.seed, pilot, world)
     base, cycles = driver.base, round(args.hours * 3600 * robot.control_hz)
-    for path in random_paths(site.map, robot, args.people, args.seed):
+    for path in random_paths(world, robot, args.people, args.seed):
         base.add_person(path, random.uniform(0.6, 1.4))
 
     errors, seconds, outcomes = np.zeros(cycles), np.zeros(cycles), Counter[str]()

@@ -8,7 +8,7 @@ import numpy as np
 from postman_robot.learning.kernel import Array, Record, kernel
 from postman_robot.sensing.fusion import Percept
 from postman_robot.sensing.pose import Velocity
-from postman_robot.sensing.tables import beam_table, body_record
+from postman_robot.sensing.tables import beam_table, body_record, require_beams
 from postman_robot.site import RobotProfile
 
 STALE_S = 0.3  # for commands, and for each ring beyond its own sweep
@@ -40,6 +40,7 @@ class Guard:
 
     def sense(self, percept: Percept) -> None:
         """Take the newest percept."""
+        require_beams(percept.gaps, self._beams)
         self._percept = percept
 
     def bump(self, time: float, pressed: Array) -> None:

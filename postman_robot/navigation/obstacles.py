@@ -7,7 +7,7 @@ import numpy as np
 from postman_robot.learning.kernel import Array, Record, kernel
 from postman_robot.navigation.planner import COMFORT_M, Planner, clearance_at
 from postman_robot.sensing.pose import Pose
-from postman_robot.sensing.tables import beam_table
+from postman_robot.sensing.tables import beam_table, require_beams
 from postman_robot.site import RobotProfile
 
 REACH_M = 1.6  # beyond the body; further off, a cone is too wide to say where its echo came from
@@ -33,6 +33,7 @@ class Obstacles:
 
     def observe(self, pose: Pose, ranges: Array) -> None:
         """Take in one cycle's readings."""
+        require_beams(ranges, self._beams)
         grid = self._planner.mapped, self._planner.cell, self._evidence, self._marks, self._count
         self._count = _observe(*grid, self._beams, ranges, *pose, self._radius + REACH_M)
 

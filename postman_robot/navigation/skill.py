@@ -5,10 +5,12 @@ from collections.abc import Generator
 from enum import Enum
 from typing import NamedTuple
 
+import numpy as np
+
 from postman_robot.learning.kernel import Array
 from postman_robot.navigation.course import Course
 from postman_robot.navigation.follower import turn_toward
-from postman_robot.navigation.guard import CREEP_M_S, STOP
+from postman_robot.navigation.guard import CREEP_M_S, MARGIN_M, STOP
 from postman_robot.navigation.pilots import Pilot
 from postman_robot.navigation.planner import FOUND, SEARCHING
 from postman_robot.navigation.route import Guide
@@ -45,6 +47,14 @@ class Step(NamedTuple):
 
 class _Abort(Exception):
     """The errand cannot be done."""
+
+
+def roomiest_bearing(distances: Array) -> float:
+    """Return the bearing that leads away from the nearest things; astern, if all is equal."""
+    angles = np.linspace(0, math.tau, len(distances), endpoint=False)
+    closing = np.maximum(np.cos(angles[:, None] - angles) + 0.3, 1e-3)
+    room = (np.clip(distances, 0.01, 0.3) / closing).min(1)
+    return wrap(float(angles[(room * (1 - 0.05 * np.cos(angles))).argmax()]))
 
 
 class Skill:
@@ -104,10 +114,11 @@ class Skill:
             failures, self._recoveries = failures + 1, self._recoveries + 1
             if failures > MOST_RECOVERIES or not self._pilot.follows_route:
                 raise _Abort("stuck: the robot makes no progress")
-            if math.dist(stuck_at, self._pose[:2]) < 0.4:
+            again, stuck_at = math.dist(stuck_at, self._pose[:2]) < 0.4, self._pose[:2]
+            if again:
                 self._course.avoid_next(self._pose)
-                yield from self._hold((-CREEP_M_S, 0.0), BACK_OFF_S)
-            stuck_at = self._pose[:2]
+            if again or self._percept.distances.min() < MARGIN_M:
+                yield from self._back_off()
             if not (yield from self._plan()):
                 dead_ends += 1
                 if dead_ends > MOST_DEAD_ENDS:
@@ -135,7 +146,8 @@ class Skill:
         while self._clock < min(since + patience, deadline):
             v = abs(self._percept.velocity[0])
             coast = v * (robot.command_delay_s + v / (2 * robot.acceleration))
-            if self._to_goal() <= (ARRIVED_M if v < 0.02 else coast + ARRIVED_M / 2):
+            left = max(self._to_goal(), self._remaining - 0.3)  # a wall may lie between
+            if left <= (ARRIVED_M if v < 0.02 else coast + ARRIVED_M / 2):
                 yield from self._settle()
                 if self._to_goal() <= ARRIVED_M:
                     return True
@@ -156,16 +168,22 @@ class Skill:
             v = min(v, 0.8 * self._robot.max_turn_rate * (x * x + y * y) / (2 * abs(y) + 1e-9))
         return v, w
 
+    def _back_off(self) -> Moves:
+        """Turn the front or the back to where there is most room, and creep that way."""
+        bearing = roomiest_bearing(self._percept.distances)
+        way = 1 if abs(bearing) < math.pi / 2 else -1
+        yield from self._face(self._pose[2] + bearing + math.pi * (way < 0))
+        yield from self._hold((way * CREEP_M_S, 0.0), BACK_OFF_S)
+
     def _face(self, yaw: float) -> Moves:
         deadline = self._clock + 10 + math.tau / self._robot.max_turn_rate
-        while (
-            abs(error := wrap(yaw - self._pose[2])) > ARRIVED_RAD
-            or abs(self._percept.velocity[1]) > 0.05
-        ):
-            if self._clock > deadline:
-                raise _Abort("stuck: the robot cannot turn to the goal's heading")
-            error -= self._percept.velocity[1] * self._robot.command_delay_s
-            yield 0.0, turn_toward(error, self._robot) if abs(error) > ARRIVED_RAD / 2 else 0.0
+        while abs(wrap(yaw - self._pose[2])) > ARRIVED_RAD:
+            while abs(error := wrap(yaw - self._pose[2])) > ARRIVED_RAD / 2:
+                if self._clock > deadline:
+                    raise _Abort("stuck: the robot cannot turn")
+                error -= self._percept.velocity[1] * self._robot.command_delay_s
+                yield 0.0, turn_toward(error, self._robot)
+            yield from self._settle()
 
     def _settle(self) -> Moves:
         """Brake until the commands under way have run out, and the robot is at rest."""

@@ -7,7 +7,7 @@ import numpy as np
 
 from postman_robot.learning.kernel import Array, kernel
 from postman_robot.sensing.pose import Pose, Velocity
-from postman_robot.sensing.tables import SECTORS, beam_table, record_type
+from postman_robot.sensing.tables import SECTORS, beam_table, record_type, require_beams
 from postman_robot.site import RobotProfile
 
 FAR_M = 10.0  # the distance of a sector with nothing in reach
@@ -48,8 +48,7 @@ class Fusion:
     def update(self, time: float, odometry: Pose, velocity: Velocity, ranges: Array) -> Percept:
         """Take in one cycle's readings, which are measured from their rings."""
         ranges = np.array(ranges, float)
-        if ranges.shape != self._gaps.shape:
-            raise ValueError(f"the robot has {len(self._gaps)} beams, not {ranges.size}")
+        require_beams(ranges, self._beams)
         elapsed, self._time = max(time - self._time, 0.0), time
         v, w = velocity if math.isfinite(sum(velocity)) else (0.0, 0.0)
         distances = np.empty(SECTORS)

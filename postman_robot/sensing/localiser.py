@@ -7,7 +7,7 @@ import numpy as np
 from postman_robot.learning.kernel import Array, Record, kernel, new_stream, normal, uniform
 from postman_robot.sensing.fusion import Percept
 from postman_robot.sensing.pose import Pose, compose, relative, wrap
-from postman_robot.sensing.tables import beam_table, record_type
+from postman_robot.sensing.tables import beam_table, record_type, require_beams
 from postman_robot.sensing.walls import Walls, cone, index_walls
 from postman_robot.site import OccupancyMap, RobotProfile
 
@@ -60,6 +60,7 @@ class Localiser:
 
     def update(self, percept: Percept) -> None:
         """Move by the odometry and weigh by the new readings."""
+        require_beams(percept.ranges, self._beams)
         if not math.isfinite(sum(percept.odometry) + sum(percept.velocity)):
             return
         move, doubt = self._move(self._last or percept, percept)
@@ -90,10 +91,9 @@ class Localiser:
             and abs(move[2]) <= allowed * self._robot.max_turn_rate
         ):
             return move, 0.0
-        v, w = (
-            min(seconds, 1.0) * (a + b) / 2
-            for a, b in zip(before.velocity, now.velocity, strict=True)
-        )
+        limits = np.array([self._robot.max_speed, self._robot.max_turn_rate])
+        mean = np.clip(np.mean([before.velocity, now.velocity], 0), -limits, limits)
+        v, w = (min(seconds, 1.0) * mean).tolist()
         return (v * math.cos(w / 2), v * math.sin(w / 2), w), min(0.03 + 0.2 * seconds, 0.5)
 
     def _scatter(self, spread_m: float, spread_rad: float) -> None:

@@ -74,3 +74,9 @@ def beam_table(robot: RobotProfile) -> Array:
         for name, values in columns.items():
             beams[name] = values
     return table
+
+
+def require_beams(values: Array, beams: Array) -> None:
+    """Refuse readings of another robot, which a kernel would read past the end of."""
+    if values.shape != beams.shape:
+        raise ValueError(f"the robot has {len(beams)} beams, not {values.size}")

@@ -23,7 +23,7 @@ class SimulatedBase:
         self._state, self._pending = np.zeros(1, STATE), np.zeros((MOST_PENDING, 2))
         self._people, self._paths = np.zeros(0, PERSON), np.zeros((0, 2))
         self._stream = new_stream([seed, 0])
-        x, y, yaw = relative(world.origin, pose)
+        x, y, yaw = self._on_grid(pose)
         place(self._state[0], self._pending, self._body[0], x, y, yaw, self._stream)
         self.ranges = np.empty(robot.beams)
         sense(self._state[0], self._beams, self._walls, self._people, self._stream, self.ranges)
@@ -45,13 +45,13 @@ class SimulatedBase:
 
     def carry_to(self, pose: Pose) -> None:
         """Lift the robot to `pose`, unknown to its odometry."""
-        self._state[["x", "y", "yaw"]] = relative(self.world.origin, pose)
+        self._state[["x", "y", "yaw"]] = self._on_grid(pose)
 
     def add_person(self, path: ArrayLike, speed: float = 1.0) -> None:
         """Add someone who walks to and fro along map points about 0.1 m apart, at `speed` m/s."""
         points = self.world.to_grid(path).reshape(-1, 2) * self.world.resolution
-        if len(points) < 2:
-            raise ValueError("a person's path needs at least two points")
+        if len(points) < 2 or not np.isfinite(points + speed).all():
+            raise ValueError("a person's path needs at least two points, all finite")
         first = len(self._paths)
         person = (*points[0], speed, 0.0, first, first + len(points) - 1, first, 1)
         self._people = np.append(self._people, np.array([person], PERSON))
@@ -62,6 +62,11 @@ class SimulatedBase:
         """Where each person is on the map."""
         points = np.column_stack([self._people["x"], self._people["y"]])
         return self.world.to_world(points / self.world.resolution)
+
+    def _on_grid(self, pose: Pose) -> Pose:
+        if not math.isfinite(sum(pose)):
+            raise ValueError("a pose must be finite")
+        return relative(self.world.origin, pose)
 
     def _publish(self) -> None:
         (

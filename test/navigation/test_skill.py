@@ -46,6 +46,12 @@ def test_it_does_not_circle_at_near_goals_or_beside_walls(goal, yaw):
     assert driver.base.time < 10
 
 
+@pytest.mark.parametrize("policy", ["shipped", "follower"])
+@pytest.mark.parametrize("yaw", np.arange(0, 6, 0.75))
+def test_it_frees_itself_when_it_starts_against_a_door_post(policy, yaw):
+    arrive(driver_in(room(*WALL), (4.785, 1.195, yaw), policy=policy), GOAL)
+
+
 def test_the_run_time_beta_does_not_change_the_drive():
     drivers = [driver_in(room(*WALL), START) for _ in range(2)]
     drivers[1].fusion.beta = 0.3
