@@ -20,8 +20,13 @@ lint: test-setup
 	.venv/bin/mypy
 	.venv/bin/lint-imports
 
-demo-setup: .venv/.demo
-test-setup: .venv/.test
+demo-setup: .venv/.demo .venv/.kernels
+test-setup: .venv/.test .venv/.kernels
+
+# Numba's cache misses a change to a kernel that another file calls.
+.venv/.kernels: $(shell grep -rlE --include='*.py' 'numba|learning\.kernel' postman_robot) | .venv/.demo
+	@find postman_robot -name '*.nb[ic]' -delete
+	@touch $@
 
 .venv/.demo: setup.py
 	@echo "Installing into .venv (once, about a minute)..."
