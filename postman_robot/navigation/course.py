@@ -24,7 +24,7 @@ class Course:
         self._radius, self._beams, self._planned = robot.radius_m, robot.beams, planned
         self._turning_radius = robot.max_speed / robot.max_turn_rate
         self._planner = Planner(map_, robot)
-        self._obstacles = Obstacles(self._planner, robot)
+        self.obstacles = Obstacles(self._planner, robot)
         self._rehearse()
         self.begin((0.0, 0.0))
 
@@ -36,9 +36,9 @@ class Course:
         self.goal, self.route, self._index = pose[:2], planner.route(), 0
         self.goal_has_room()
         self.guide(pose)
-        self._obstacles.observe(pose, np.full(self._beams, math.nan))
+        self.obstacles.observe(pose, np.full(self._beams, math.nan))
         self.avoid_next(pose)
-        self._obstacles.apply()
+        self.obstacles.apply()
         planner.cost(self.route)
         _crowded(self.route, planner.clearance, planner.mapped, planner.cell, self._radius)
 
@@ -46,7 +46,7 @@ class Course:
         """Start afresh for another goal."""
         self.goal, self.route, self._index = goal, np.zeros((0, 2)), 0
         self._repair_at = -math.inf
-        self.forget()
+        self.obstacles.forget()
 
     @property
     def length(self) -> float:
@@ -60,22 +60,20 @@ class Course:
     def observe(self, pose: Pose, ranges: Array) -> None:
         """Look for obstacles that the map lacks."""
         if self._planned:
-            self._obstacles.observe(pose, ranges)
-
-    def forget(self) -> None:
-        """Drop every sensed obstacle."""
-        self._obstacles.forget()
+            self.obstacles.observe(pose, ranges)
 
     def avoid_next(self, pose: Pose) -> None:
-        """Take it that something unseen stands just ahead of the robot."""
-        reach = self._radius + 0.05
-        self._obstacles.feel(
-            pose[0] + reach * math.cos(pose[2]), pose[1] + reach * math.sin(pose[2])
-        )
+        """Take it that something unseen bars the route, just in front of the robot."""
+        x, y = self.guide(pose).points[0]
+        reach, onward = self._radius + 0.05, pose[2] + math.atan2(y, x)
+        for angle in (onward - 0.5, onward, onward + 0.5):
+            self.obstacles.feel(
+                pose[0] + reach * math.cos(angle), pose[1] + reach * math.sin(angle)
+            )
 
     def begin_search(self, pose: Pose) -> None:
         """Start to plan the whole way from `pose`."""
-        self._obstacles.apply()
+        self.obstacles.apply()
         self._planner.begin(pose[:2], self.goal)
         if not self._planned:
             self.route = respace(np.array([pose[:2], self.goal]))
@@ -96,7 +94,7 @@ class Course:
         self._repair_at, planner = time + REPAIR_EVERY_S, self._planner
         rejoin = min(self._index + round(REJOIN_M / SPACING_M), len(self.route) - 1)
         ahead = self.route[self._index : rejoin + 1]
-        changed = self._obstacles.apply()
+        changed = self.obstacles.apply()
         crowded = changed and _crowded(
             ahead, planner.clearance, planner.mapped, planner.cell, self._radius
         )

@@ -41,7 +41,9 @@ class Obstacles:
         """Mark a point that stopped the robot, whatever the sensors say of it."""
         row, column = int(y / self._planner.cell), int(x / self._planner.cell)
         if 0 <= row < self._evidence.shape[0] and 0 <= column < self._evidence.shape[1]:
-            self._count = _add(self._evidence, self._marks, self._count, row, column, FELT, FELT)
+            self._count = _add(
+                self._evidence, self._marks, self._count, row, column, 2 * FELT, FELT
+            )
 
     def forget(self) -> None:
         """Go back to the bare map."""

@@ -125,7 +125,7 @@ class Skill:
                     raise _Abort("blocked: every way to the goal is closed by an obstacle")
                 yield from self._hold(STOP, WAIT_S)
                 if not (yield from self._plan()):
-                    self._course.forget()  # what closed the way may have moved since
+                    self._course.obstacles.forget()  # what closed the way may have moved since
                     yield from self._plan()
         if yaw is not None:
             yield from self._face(yaw)

@@ -26,6 +26,7 @@ def test_a_box_is_marked_while_it_is_there_and_mapped_walls_never_are():
 def test_what_was_felt_stays_until_it_is_forgotten():
     planner = Planner(room(), NOMAD)
     obstacles = Obstacles(planner, NOMAD)
+    watch(obstacles, room())
     obstacles.feel(2.0, 1.0)
     obstacles.feel(-5.0, 99.0)
     watch(obstacles, room())
