@@ -8,6 +8,7 @@ the bridge, `kill -9` included.
     relay.py WORLD_FILE WORLD_NAME STEPS_PER_CYCLE [--gui | --own-network]
 """
 
+import ctypes
 import fcntl
 import importlib
 import importlib.util
@@ -28,7 +29,7 @@ from typing import Any
 
 BINDINGS = (("", ""), ("14", "11"), ("13", "10"))  # transport and msgs: Jetty, Ionic, Harmonic
 START_S, CYCLE_S, RETRY_S, STALE_S = 120.0, 15.0, 0.4, 0.5
-SIOCSIFFLAGS, IFF_UP = 0x8914, 1
+SIOCSIFFLAGS, IFF_UP, PR_SET_PDEATHSIG = 0x8914, 1, 1
 EACH_CYCLE = ("rays", "odometry", "true_pose")
 
 
@@ -103,16 +104,26 @@ def _planar(pose: Any) -> tuple[float, float, float]:
     return pose.position.x, pose.position.y, yaw
 
 
+def _gz_sim(*words: str) -> subprocess.Popen[bytes]:
+    """Start a part of Gazebo, which the kernel kills if this script is killed."""
+    prctl = ctypes.CDLL(None).prctl
+    return subprocess.Popen(
+        ["gz", "sim", "-v1", *words],
+        stdin=subprocess.DEVNULL,
+        stdout=sys.stderr,
+        preexec_fn=lambda: prctl(PR_SET_PDEATHSIG, signal.SIGKILL),
+    )
+
+
 def relay(world: Path, name: str, steps: int, mode: str, commands: queue.SimpleQueue) -> None:
     """Start Gazebo and answer each command with readings. Return only by raising."""
     if mode == "--own-network":  # whose loopback interface starts switched off
         with socket.socket() as any_socket:
             fcntl.ioctl(any_socket, SIOCSIFFLAGS, struct.pack("16sH22x", b"lo", IFF_UP))
     topics = Topics(name, steps)
-    quiet: dict[str, Any] = {"stdin": subprocess.DEVNULL, "stdout": sys.stderr}
-    server = subprocess.Popen(["gz", "sim", "-s", "--headless-rendering", "-v1", world], **quiet)
+    server = _gz_sim("-s", "--headless-rendering", str(world))
     if mode == "--gui":
-        subprocess.Popen(["gz", "sim", "-g", "-v1"], **quiet)
+        _gz_sim("-g")
 
     def awaited(patience_s: float, again: bool) -> dict[str, Any]:
         deadline = time.monotonic() + patience_s

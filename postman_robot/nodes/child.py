@@ -16,7 +16,7 @@ PARTING_S = 2.0
 class Child:
     """`wake` is called from another thread for each message, and once more if the child ends.
 
-    The child has its own session, so Ctrl-C does not reach it. It must end when its input closes.
+    The child leads its own process group, so Ctrl-C does not reach it. It must end when its input closes.
     """
 
     def __init__(
@@ -27,7 +27,7 @@ class Child:
     ) -> None:
         pipe = subprocess.PIPE
         self.process = subprocess.Popen(
-            command, stdin=pipe, stdout=pipe, env=environment, start_new_session=True
+            command, stdin=pipe, stdout=pipe, env=environment, process_group=0
         )
         self.ended, self._wake, self._inbox = False, wake, deque[dict[str, Any]]()
         self._input = cast(IO[bytes], self.process.stdin)
