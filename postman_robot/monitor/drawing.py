@@ -43,14 +43,17 @@ def draw_building(axes: Axes, building: Building) -> None:
         points = np.array([(p.x, p.y) for p in building.places if p.kind == kind]).reshape(-1, 2)
         size = 6 if crowded else 9
         axes.plot(*points.T, marker, color=COLOURS[kind], ms=size, mec="white", zorder=4)
+    left, right = building.extent[:2]
     for place in building.places:
         if place.kind != "office" or len(building.places) <= MOST_LABELS:
+            across = (place.x - left) / (right - left)
+            side = 1 if across < 0.06 else -1 if across > 0.94 else 0  # keeps it in the picture
             label = axes.annotate(
                 place.name if len(place.name) <= 30 else f"{place.name[:29]}…",
                 (place.x, place.y),
-                (0, 7),
+                (-6 * side, 7),
                 textcoords="offset points",
-                ha="center",
+                ha=("center", "left", "right")[side],
                 va="bottom",
                 size=6.5 if crowded else 9,
                 bbox=_LABEL_BOX,

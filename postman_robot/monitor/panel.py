@@ -3,6 +3,7 @@
 import math
 
 from python_qt_binding.QtCore import Qt, QTimer
+from python_qt_binding.QtGui import QColor, QPalette
 from python_qt_binding.QtWidgets import QHBoxLayout, QSplitter, QVBoxLayout, QWidget
 
 from postman_robot.monitor.building import COLOURS
@@ -53,8 +54,12 @@ class Panel(QWidget):
         bars = QHBoxLayout()
         bars.addWidget(self.battery)
         bars.addWidget(self.confidence)
-        self._figures = QWidget()
-        side = QVBoxLayout(self._figures)
+        figures, palette = QWidget(), self.palette()
+        for role in (QPalette.ColorRole.Text, QPalette.ColorRole.WindowText):
+            # Stale figures are greyed out, but the last known ones must stay legible.
+            palette.setColor(QPalette.ColorGroup.Disabled, role, QColor(115, 115, 115))
+        figures.setPalette(palette)
+        side = QVBoxLayout(figures)
         side.setContentsMargins(0, 0, 0, 0)
         side.addLayout(bars)
         for widget, share in (
@@ -67,7 +72,7 @@ class Panel(QWidget):
             side.addWidget(widget, share)
         splitter = QSplitter(Qt.Orientation.Horizontal)
         splitter.addWidget(self.map)
-        splitter.addWidget(self._figures)
+        splitter.addWidget(figures)
         splitter.setSizes([640, 360])
         column = QVBoxLayout(self)
         column.addWidget(self.banner)

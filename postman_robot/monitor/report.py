@@ -63,7 +63,7 @@ def _track(run: Run) -> Figure:
         left -= len(points)
         for start in range(0, len(points), 500):  # pieces overlay, so that busy ways look darker
             piece = points[start : start + 501].T
-            axes.plot(*piece, color=COLOURS["robot"], lw=0.9, alpha=0.5, zorder=1)
+            axes.plot(*piece, color=COLOURS["robot"], lw=1.2, alpha=0.65, zorder=1)
     axes.set_rasterization_zorder(1.5)
     if failed := [event.time for event in run.events if event.kind == "failed"]:
         at = np.searchsorted(run.samples["time"], failed).clip(max=len(run.samples["time"]) - 1)

@@ -63,7 +63,7 @@ def _nodes(context: Any) -> list[Any]:
             executable=program,
             arguments=[option, str(config_path(layout))],
             namespace=options.namespace or None,
-            parameters=[{"use_sim_time": plans[0].parameters["use_sim_time"]}],
+            parameters=[{"use_sim_time": name == "rviz" and plans[0].parameters["use_sim_time"]}],
         )
         for name, (program, option, layout) in VIEWERS.items()
         if _is_on(given[name])
