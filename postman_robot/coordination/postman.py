@@ -61,7 +61,7 @@ class Postman:
         self.time, self.charge = 0.0, Charge(100.0)
         self.position: tuple[float, float] | None = None
         self._dispatcher, self._legs, self._on_event = dispatcher, legs, on_event
-        self._here, self._confirmed = BETWEEN_PLACES, False
+        self._here, self._confirmed, self._has_driven = BETWEEN_PLACES, False, False
         self._ordered: int | None = None
         self._job = self._run()
 
@@ -145,11 +145,13 @@ class Postman:
             yield from self._wait(1.0)
 
     def _drive(self, errand: Errand) -> Ticks[Outcome]:
-        if self.docked:
+        # Before the first drive, a robot at the charger may be docked without showing it.
+        at_charger = self._here == self.site.charger or self.position is None
+        if self.docked or (at_charger and not self._has_driven):
             self.phase = "undocking"
             yield from self._set_docked(False)
         limit_s = 60 + 5 * self._situation().travel_s[errand.place]
-        self.phase, self._here = "driving", BETWEEN_PLACES
+        self.phase, self._here, self._has_driven = "driving", BETWEEN_PLACES, True
         self._legs.go(self.site.places[errand.place])
         started = considered = self.time
         while (outcome := self._legs.outcome()) is None:
@@ -210,6 +212,7 @@ class Postman:
 
     def _set_docked(self, docked: bool) -> Ticks[None]:
         self._legs.set_docked(docked)
+        self.docked = True  # a manoeuvre that is cut short may leave it docked
         while self._legs.docking():
             yield
         self.docked = docked

@@ -57,9 +57,6 @@ BASES = {
     "external": Base({}, simulated=False),
 }
 
-# The nodes that only show. The robot does not stop for them.
-ONLOOKERS = {"display": ("base", "localiser", "navigator")}
-
 
 def _option(default: Any, about: str, choices: tuple[str, ...] = ()) -> Any:
     return field(default=default, metadata={"about": about, "choices": choices})
@@ -148,7 +145,6 @@ def plan_graph(options: Options, one_process: bool = False) -> list[NodePlan]:
         # Nodes in one process live and die together.
         "peers": "" if one_process else " ".join(NODE_CLASSES[kind][0] for kind in nodes),
     }
-    nodes |= {kind: _pick(options, names) for kind, names in ONLOOKERS.items()}
     return [NodePlan(kind, NODE_CLASSES[kind][0], shared | own) for kind, own in nodes.items()]
 
 
@@ -169,6 +165,7 @@ def _nodes(options: Options, base: Base) -> dict[str, dict[str, Any]]:
             nodes["outside_localiser"] = {}
         nodes["skills"] = {"policy": options.navigator}
     nodes["guard"] = {"drives": not external}
+    nodes["display"] = _pick(options, ("base", "localiser", "navigator"))
     if options.coordinator != "none":
         simulated = options.letters == "simulated" if options.letters else base.simulated
         nodes["letters"] = {"simulated": simulated, "seed": options.seed}

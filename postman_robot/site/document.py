@@ -32,14 +32,15 @@ class Document:
         self.path = path
         self._anchors: dict[str, tuple[Any, int]] = {}
         self._values = 0
-        text = read_text(path, MAX_MEGABYTES)
+        text = read_text(path, MAX_MEGABYTES).replace("\N{NO-BREAK SPACE}", " ")
         try:
             events = yaml.parse(text, yaml.CBaseLoader)
             tops = [self._build(e, events, 0) for e in events if isinstance(e, yaml.NodeEvent)]
         except yaml.MarkedYAMLError as error:
             line = error.problem_mark.line + 1 if error.problem_mark else 1
-            tabbed = "\t" in "".join(text.split("\n")[line - 1 : line])
-            cause = "YAML needs spaces here, not tabs" if tabbed else f"bad YAML: {error.problem}"
+            typed = "".join(text.split("\n")[line - 1 : line])
+            cause = f"bad YAML at {typed.strip()[:40]!r}: {error.problem}"
+            cause = "YAML needs spaces here, not tabs" if "\t" in typed else cause
             raise InputError(path, cause, line) from None
         except yaml.YAMLError as error:
             raise InputError(path, f"bad YAML: {error}") from None

@@ -106,6 +106,12 @@ def test_a_paused_robot_goes_where_it_is_sent_and_stays():
     assert (bench.at.name, bench.goal) == ("office3", None)
 
 
+def test_the_first_drive_from_the_charger_undocks():
+    bench = Bench()
+    bench.run(8)
+    assert (bench.docks, len(bench.told("errand"))) == ([False], 2)
+
+
 def test_a_drive_that_never_ends_is_given_up():
     bench = Bench()
     bench.arrives = False

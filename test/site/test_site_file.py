@@ -40,7 +40,7 @@ def test_default_routes_match_table_4_2():
     [
         TIMES_ONLY,
         "\ufeff" + TIMES_ONLY.replace("\n", "\r\n"),
-        TIMES_ONLY.replace("0.05", "5e-2"),
+        TIMES_ONLY.replace("0.05", "5e-2").replace(": ", ":\N{NO-BREAK SPACE}"),
         TIMES_ONLY.replace("kind: office", "Kind: Office").replace("battery", "BATTERY"),
         "---\n" + TIMES_ONLY.replace("{kind: mailbox}", "{<<: {kind: mailbox}}") + "\n\n",
     ],
