@@ -50,7 +50,7 @@ class Topics:
         step = control(pause=True, multi_step=steps)
         self._step = (f"/world/{world}/control", step, control, kind("Boolean"))
         self._heard: queue.SimpleQueue[tuple[str, Any]] = queue.SimpleQueue()
-        self._time = 0.0
+        self._time, self._latest, self._touches = 0.0, dict[str, Any](), list[Any]()
         names = ("LaserScan", "Odometry", "Odometry", "Contacts")
         for topic, name in zip((*EACH_CYCLE, "contacts"), names, strict=True):
             self._node.subscribe(
@@ -71,18 +71,19 @@ class Topics:
         self._node.request(*self._step, 0)
 
     def readings(self, patience_s: float) -> dict[str, Any] | None:
-        """Return the readings of the next cycle, or None if they are late."""
-        deadline, latest, touches = time.monotonic() + patience_s, dict[str, Any](), []
+        """Return the readings of the next cycle, or None if some have yet to come."""
+        deadline, latest = time.monotonic() + patience_s, self._latest
         while len(latest) < len(EACH_CYCLE) or not self._heard.empty():
             try:
                 topic, message = self._heard.get(timeout=max(0.0, deadline - time.monotonic()))
             except queue.Empty:
                 return None
             if topic == "contacts":
-                touches = [(p.x, p.y) for contact in message.contact for p in contact.position]
+                self._touches = [(p.x, p.y) for each in message.contact for p in each.position]
             elif _stamp(message) > self._time:
                 latest[topic] = message
         self._time = max(map(_stamp, latest.values()))
+        touches, self._touches, self._latest = self._touches, [], {}
         twist = latest["odometry"].twist
         return {
             "time": self._time,
