@@ -45,6 +45,7 @@ def write_world(
         tag("light", tag("direction", (0.3, 0.5, -0.8)), name="sun", type="directional"),
         _building(site.require_map(), folder),
         _marks(site),
+        _window(pose),
         robot_model(site.robot, pose, seed, f"/{name}"),
         name=name,
     )
@@ -91,3 +92,34 @@ def _marks(site: Site) -> Element:
         for name, place in zip(site.topic_names, site.places, strict=True)
     ]
     return tag("model", tag("static", "true"), tag("link", *discs, name="places"), name="places")
+
+
+def _window(pose: tuple[float, float, float]) -> Element:
+    """Lay out Gazebo's window, looking down on the robot."""
+
+    def panel(name: str, *settings: Element, **properties: str | bool | float) -> Element:
+        kinds = {str: "string", bool: "bool", float: "double"}
+        look = [
+            tag("property", str(value).lower(), key=key, type=kinds[type(value)])
+            for key, value in properties.items()
+        ]
+        title = tag("title", "3D View" if settings else name)  # the stock buttons anchor to it
+        return tag("plugin", tag("gz-gui", title, *look), *settings, filename=name, name=name)
+
+    camera = (pose[0], pose[1] - 6, 9, 0, 0.85, math.pi / 2)
+    view = fields(engine="ogre2", scene="scene", ambient_light=(0.6,) * 3, camera_pose=camera)
+    unseen = (
+        "GzSceneManager",
+        "InteractiveViewControl",
+        "CameraTracking",
+        "EntityContextMenuPlugin",
+    )
+    return tag(
+        "gui",
+        panel("MinimalScene", *view, state="docked", showTitleBar=False),
+        *(
+            panel(name, state="floating", showTitleBar=False, width=5.0, height=5.0)
+            for name in unseen
+        ),
+        panel("EntityTree", state="docked"),
+    )

@@ -16,7 +16,7 @@ PARTING_S = 2.0
 class Child:
     """`wake` is called from another thread for each message, and once more if the child ends.
 
-    The child leads its own process group, so Ctrl-C does not reach it. It must end when its input closes.
+    The child leads a process group, which Ctrl-C does not reach. It must end when its input closes.
     """
 
     def __init__(

@@ -40,7 +40,8 @@ class NomadEmulatorNode(SimulatedShell):
 
     def advance(self) -> Truth:
         emulator, start = self._server.emulator, self.start
-        if (battery := self._batteries.newest()) and self.robot.battery_curve:
+        battery = self._batteries.newest()
+        if battery and battery.percentage >= 0 and self.robot.battery_curve:  # not NaN
             volts, percents = zip(*self.robot.battery_curve, strict=True)
             emulator.volts = float(np.interp(100 * battery.percentage, percents, volts))
             emulator.charging = (

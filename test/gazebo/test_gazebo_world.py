@@ -20,7 +20,9 @@ def test_each_place_is_marked_and_its_name_stays_text(tmp_path):
     where = [tuple(map(float, mark.findtext("pose").split()[:2])) for mark in marks]
     assert where == [place.position for place in site.places]
     assert marks[0].get("name") == "R_D_2_plugin_filename_x"
-    assert all(plugin.get("filename").startswith("gz-sim-") for plugin in world.iter("plugin"))
+    assert all(
+        plugin.get("filename").startswith("gz-sim-") for plugin in world.findall(".//model//plugin")
+    )
 
 
 def test_the_world_needs_no_file_but_its_own_meshes(tmp_path):
