@@ -80,8 +80,8 @@ class CoordinatorNode(Shell):
         self.trigger("confirm_handover", self._confirm)
         for place, topic in enumerate(self.site.topic_names):
             self.trigger(f"send_to/{topic}", functools.partial(self._send_to, place))
-        self.create_timer(self.robot.period_s, self._tick)
-        self.wall_timer(STATUS_EVERY_S, self._publish_status)
+        self._status_at = 0.0
+        self.cycle_timer(self._tick)
 
     def health(self) -> Health:
         postman = self.postman
@@ -139,7 +139,10 @@ class CoordinatorNode(Shell):
         self.scorecard.count(event)
         self._events.publish(String(data=json.dumps(event._asdict())))
 
-    def _publish_status(self) -> None:
+    def on_beat(self) -> None:
+        if time.monotonic() - self._status_at < STATUS_EVERY_S:
+            return
+        self._status_at = time.monotonic()
         status, mail = self.scorecard.status(self.postman), self.postman.mail
         self._status.publish(String(data=json.dumps(status)))
         self._delivered.publish(UInt32(data=mail.delivered))

@@ -25,6 +25,8 @@ REFRESH_S = 1.0
 class DisplayNode(Shell):
     """Leaves `map` to an outside localiser or navigator, and the URDF to an outside base."""
 
+    has_ros_timers = False
+
     def __init__(self, parameters: Mapping[str, Any] | None = None) -> None:
         super().__init__("display", parameters)
         base = self.setting("base", "sim", "external if the base has its own robot_description")

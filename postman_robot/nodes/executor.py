@@ -14,7 +14,7 @@ from rclpy.executors import SingleThreadedExecutor
 from rclpy.service import Service
 from rclpy.signals import SignalHandlerOptions
 
-SERVE_EVERY_S = 0.03
+SERVE_EVERY_S = 0.05
 
 
 class PromptGroup(ReentrantCallbackGroup):

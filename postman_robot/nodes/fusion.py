@@ -34,7 +34,7 @@ class FusionNode(Shell):
         self._features = self.publisher(Float32MultiArray, "features")
         self._sectors = self.publisher(LaserScan, "sectors")
         self.clock_set_back()
-        self.create_timer(self.robot.period_s, self._tick)
+        self.cycle_timer(self._tick)
 
     def clock_set_back(self) -> None:
         self._fusion = Fusion(self.robot)

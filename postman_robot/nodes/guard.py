@@ -17,7 +17,7 @@ from postman_robot.nodes.percepts import blank_percept, percept_from_ros
 from postman_robot.nodes.shell import ERROR, WARN, Health, Shell
 from postman_robot.nodes.state import Latch
 
-WATCH_S, SENSOR_PATIENCE_S, ZEROS_FOR_S = 0.1, 1.0, 2.0
+SENSOR_PATIENCE_S, ZEROS_FOR_S = 1.0, 2.0
 
 
 class GuardNode(Shell):
@@ -25,6 +25,8 @@ class GuardNode(Shell):
 
     At rest it falls silent, so that the base's own docking can drive.
     """
+
+    has_ros_timers = False
 
     def __init__(self, parameters: Mapping[str, Any] | None = None) -> None:
         super().__init__("guard", parameters)
@@ -47,9 +49,7 @@ class GuardNode(Shell):
         self._percepts = self.inbox(Float64MultiArray, "percept")
         self._bumpers = self.inbox(UInt8MultiArray, "bumper", either_qos(10))
         self._losses = self.inbox(Bool, "localiser/lost", LATCHED)
-        self.create_subscription(TwistStamped, "wanted_velocity", self._on_wanted, 1)
-        self.wall_timer(WATCH_S, self._watch)
-        self.create_timer(self.robot.period_s, self._watch)
+        self.cycle_topic(TwistStamped, "wanted_velocity", self._on_wanted)
         self.trigger("emergency_stop", lambda: self._set_stop(True))
         self.trigger("release", lambda: self._set_stop(False))
 
@@ -100,7 +100,7 @@ class GuardNode(Shell):
         if reason:
             self._interventions, self._reason = self._interventions + 1, reason
 
-    def _watch(self) -> None:
+    def on_beat(self) -> None:
         now = self.now()
         if max(now - self._asked_at, time.monotonic() - self._asked_wall) >= STALE_S - 1e-6:
             self._sense(now)

@@ -25,27 +25,36 @@ class _NeverRun(ReentrantCallbackGroup):
         return False
 
 
+def keep_from_waking(subscription: Any) -> None:
+    """Leave a subscription out of the executor's waits. Only `take_all` then reads it."""
+    # Fast DDS also wakes for its event handlers, as long as a message lies unread.
+    for entity in (subscription, *subscription.event_handlers):
+        entity.callback_group = _NeverRun()
+
+
+def take_all(subscription: Any) -> list[Any]:
+    """Return the messages that a subscription holds, oldest first."""
+    messages = []
+    with (handle := subscription.handle):
+        while taken := handle.take_message(subscription.msg_type, False):
+            messages.append(taken[0])
+    return messages
+
+
 class Inbox:
     """Waking the executor costs ten times as much as taking a message, and a ring sends many."""
 
     def __init__(self, node: Node, kind: Any, topic: str, qos: QoSProfile | int = 1) -> None:
         self._node, self._kind = node, kind
+        quiet = SubscriptionEventCallbacks(use_default_callbacks=False)
         self._subscription = node.create_subscription(
-            kind,
-            topic,
-            lambda message: None,
-            qos,
-            callback_group=_NeverRun(),
-            event_callbacks=SubscriptionEventCallbacks(use_default_callbacks=False),
+            kind, topic, lambda message: None, qos, event_callbacks=quiet
         )
+        keep_from_waking(self._subscription)
 
     def take(self) -> list[Any]:
         """Return the messages that have come since the last call, oldest first."""
-        messages = []
-        with (handle := self._subscription.handle):
-            while taken := handle.take_message(self._kind, False):
-                messages.append(taken[0])
-        return messages
+        return take_all(self._subscription)
 
     def newest(self) -> Any:
         """Return the last of those messages, or None."""

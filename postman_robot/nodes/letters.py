@@ -8,8 +8,6 @@ from postman_robot.coordination.ledger import FILE_NAME, Ledger
 from postman_robot.nodes.shell import Shell
 from postman_robot.simulation.letters import LetterStream
 
-CHECK_EVERY_S = 0.5
-
 
 class LettersNode(Shell):
     """A request is answered only once its letter is on disk."""
@@ -21,7 +19,7 @@ class LettersNode(Shell):
         self._stream: LetterStream | None = None
         self._drawn_to = 0.0
         if self.setting("simulated", True, "make up mail at the site's rates"):
-            self.create_timer(CHECK_EVERY_S, self._draw)
+            self.cycle_timer(self._draw)
         for office in self.site.offices:
             add = functools.partial(self._add, self.site.names[office])
             self.trigger(f"add_letter/{self.site.topic_names[office]}", add)
@@ -37,7 +35,7 @@ class LettersNode(Shell):
     def _draw(self) -> None:
         now = self.job_time()
         if self._stream is None or now - self._drawn_to > 3600:  # a clock that leaps brings no mail
-            self._stream = LetterStream(self.site, self._seed, max(0.0, now - CHECK_EVERY_S))
+            self._stream = LetterStream(self.site, self._seed, max(0.0, now - 1))
         self._drawn_to = now
         for arrival in self._stream.until(now):
             self._ledger.add(self.site.names[arrival.place], arrival.letters, arrival.time)

@@ -22,17 +22,22 @@ TRANSFORM_PATIENCE_S = 3.0
 
 
 class _PoseNode(Shell):
+    has_ros_timers = False
+
     def __init__(self, parameters: Mapping[str, Any] | None) -> None:
         super().__init__("localiser", parameters)
         self.blank = blank_percept(self.robot)
         self.lost: bool | None = None
         self._poses = self.publisher(PoseStamped, "pose")
         self._lost_topic = self.publisher(Bool, "localiser/lost", LATCHED)
-        self.create_subscription(Float64MultiArray, "percept", self._on_percept, 1)
+        self.cycle_topic(Float64MultiArray, "percept", self._on_percept)
 
     def locate(self, percept: Percept) -> tuple[Pose, bool]:
         """Return the pose on the map, and whether the robot is lost."""
         raise NotImplementedError
+
+    def report(self, stamp: Any) -> None:
+        """Publish what the skill does not wait for."""
 
     def _on_percept(self, message: Float64MultiArray) -> None:
         if percept := percept_from_ros(message, self.blank):
@@ -42,6 +47,7 @@ class _PoseNode(Shell):
                 self._lost_topic.publish(Bool(data=lost))
             stamp = messages.stamp_to_ros(percept.time)
             self._poses.publish(messages.pose_to_ros(pose, self.map_frame, stamp))
+            self.report(stamp)
 
 
 class LocaliserNode(_PoseNode):
@@ -65,14 +71,15 @@ class LocaliserNode(_PoseNode):
 
     def locate(self, percept: Percept) -> tuple[Pose, bool]:
         self._filter.update(percept)
+        return self._filter.pose, bool(self._filter.lost)
+
+    def report(self, stamp: Any) -> None:
         self._checkpoint.write(*self._filter.pose)
         self._confidence.publish(Float32(data=float(self._filter.confidence)))
         if self._tf.get_subscription_count():
-            stamp = messages.stamp_to_ros(percept.time)
             frames = self.map_frame, self.odom_frame
             transform = messages.transform_to_ros(self._filter.map_to_odom, *frames, stamp)
             self._tf.publish(TFMessage(transforms=[transform]))
-        return self._filter.pose, bool(self._filter.lost)
 
     def health(self) -> Health:
         values = {"confidence": f"{self._filter.confidence:.2f}"}

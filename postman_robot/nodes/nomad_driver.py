@@ -46,7 +46,7 @@ class NomadDriverNode(Shell):
         self._link = Child(self._settings.command, self._news.trigger)
         kind = messages.twist_type(self.robot.stamped_cmd_vel)
         self.create_subscription(kind, "cmd_vel", self._on_command, either_qos())
-        self.create_timer(self.robot.period_s, self._poll)
+        self.cycle_timer(self._poll)
         self.wall_timer(1.0, self._tend_link)
 
     def clock_set_back(self) -> None:

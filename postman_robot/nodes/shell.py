@@ -17,7 +17,7 @@ from std_srvs.srv import Trigger
 
 from postman_robot.nodes.graph import default_state_dir
 from postman_robot.nodes.heartbeat import BEAT_S, Heartbeat
-from postman_robot.nodes.inbox import Inbox
+from postman_robot.nodes.inbox import Inbox, keep_from_waking, take_all
 from postman_robot.site import Site, load_site
 
 OK, WARN, ERROR = DiagnosticStatus.OK, DiagnosticStatus.WARN, DiagnosticStatus.ERROR
@@ -38,10 +38,15 @@ class Shell(Node):
     """Do all slow set-up in the constructor: a node that stops beating for 3 s is killed."""
 
     checks_places = False
+    has_ros_timers = True  # if not, /clock is read on demand and does not wake the node
+    _lazy_clock: Any = None
 
     def __init__(self, name: str, parameters: Mapping[str, Any] | None = None) -> None:
         overrides = [Parameter(key, value=value) for key, value in (parameters or {}).items()]
         super().__init__(name, parameter_overrides=overrides)
+        if not self.has_ros_timers and self.get_parameter("use_sim_time").value:
+            self._lazy_clock = next(iter(self.subscriptions))  # rclpy's own, and the only one yet
+            keep_from_waking(self._lazy_clock)
         site = self.setting("site", "", "site file; empty for the thesis's building")
         robot = self.setting("robot", "", "robot profile; empty for the site's own")
         folder = self.setting("state_dir", "", "folder of the mail ledger and other lasting state")
@@ -56,9 +61,10 @@ class Shell(Node):
 
         self._last_now = self._set_back_s = 0.0
         self._set_back_at, self._clock_seen = -1e9, (0.0, time.monotonic())
-        self._beats, self._last_health = 0, Health()
+        self._beats, self._beat_at, self._last_health = 0, 0.0, Health()
         self._diagnostics = self.publisher(DiagnosticArray, "/diagnostics")
-        self.wall_timer(BEAT_S, self._beat)
+        # A busy node beats as its cycle ends, and is not woken for this.
+        self._beat_timer = self.wall_timer(1.2 * BEAT_S, self._beat)
 
     def setting(
         self, name: str, default: Any, description: str, live: tuple[float, float] | None = None
@@ -87,6 +93,39 @@ class Shell(Node):
     def wall_timer(self, period_s: float, callback: Callable[[], None]) -> Any:
         """Make a timer that runs whatever /clock does."""
         return self.create_timer(period_s, callback, clock=Clock(clock_type=ClockType.STEADY_TIME))
+
+    def cycle_timer(self, callback: Callable[[], None]) -> None:
+        """Run `callback` once a control period of ROS time."""
+
+        def cycle() -> None:
+            callback()
+            self.beat_if_due()
+
+        self.create_timer(self.robot.period_s, cycle)
+
+    def cycle_topic(self, kind: Any, topic: str, callback: Callable[[Any], None]) -> None:
+        """Run `callback` on each message of the topic that starts this node's part of a cycle."""
+
+        def cycle(message: Any) -> None:
+            callback(message)
+            self.beat_if_due()
+
+        self.create_subscription(kind, topic, cycle, 1)
+
+    def beat_if_due(self) -> None:
+        """Beat now, while awake, if the time is near."""
+        if time.monotonic() - self._beat_at > 0.8 * BEAT_S:
+            self._beat_timer.reset()
+            self._beat()
+
+    def on_beat(self) -> None:
+        """Do what must be done by the wall clock, about ten times a second."""
+
+    def get_clock(self) -> Any:
+        if self._lazy_clock:
+            for message in take_all(self._lazy_clock):
+                self._lazy_clock.callback(message)
+        return super().get_clock()
 
     def trigger(self, name: str, act: Callable[[], str]) -> None:
         """Offer a Trigger service. `act` returns its answer, or raises ValueError to refuse."""
@@ -126,8 +165,10 @@ class Shell(Node):
         self.heartbeat.close()
 
     def _beat(self) -> None:
+        self._beat_at = time.monotonic()
         for peer in self.heartbeat.beat():
             self.get_logger().error(f"{peer} has frozen; killed it so that it is restarted")
+        self.on_beat()
         self._beats += 1
         if self._beats % BEATS_PER_REPORT == 0:
             self._report(self._clock_health() or self.health())

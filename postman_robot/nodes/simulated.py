@@ -31,7 +31,7 @@ class SimulatedShell(Shell):
     run in this state folder ended, if there was one.
     """
 
-    checks_places = True
+    checks_places, has_ros_timers = True, False
 
     def __init__(self, name: str, parameters: Mapping[str, Any] | None) -> None:
         super().__init__(name, parameters)
@@ -50,7 +50,7 @@ class SimulatedShell(Shell):
         self._contacts = self.publisher(UInt32, "sim/contacts", LATCHED)
         self._contacts.publish(UInt32(data=self.truth.contacts))
         self._answered_s, self._due = -1.0, 0.0
-        self.create_subscription(Header, "control_cycle", self._on_answer, 1)
+        self.cycle_topic(Header, "control_cycle", self._on_answer)
         self._timer = self.wall_timer(self.robot.period_s, self._step)
 
     def advance(self) -> Truth | None:

@@ -16,7 +16,6 @@ from postman_robot.navigation.pilots import load_pilot
 from postman_robot.navigation.skill import Skill, Status, Step
 from postman_robot.nodes import goals, messages
 from postman_robot.nodes.executor import PromptGroup
-from postman_robot.nodes.heartbeat import BEAT_S
 from postman_robot.nodes.inbox import LATCHED
 from postman_robot.nodes.last_resort import LastResort
 from postman_robot.nodes.percepts import blank_percept, percept_from_ros
@@ -40,7 +39,7 @@ class _Goal:
 class SkillsNode(Shell):
     """One goal at a time: a new one preempts, except that an errand never preempts a person's."""
 
-    checks_places = True
+    checks_places, has_ros_timers = True, False
 
     def __init__(self, parameters: Mapping[str, Any] | None = None) -> None:
         super().__init__("skills", parameters)
@@ -59,8 +58,7 @@ class SkillsNode(Shell):
         self._taken = self.publisher(Bool, "skills/taken", LATCHED)
         self._taken.publish(Bool(data=False))
         self._last_resort = LastResort(self)
-        self.create_subscription(PoseStamped, "pose", self._on_pose, 1)
-        self.wall_timer(BEAT_S, self._watch)
+        self.cycle_topic(PoseStamped, "pose", self._on_pose)
         self._serve("navigate_to_pose", None, PromptGroup())
         for place, topic in zip(self.site.places, self.site.topic_names, strict=True):
             self._serve(f"skills/{topic}", place, None)
@@ -124,7 +122,7 @@ class SkillsNode(Shell):
         elif percept or not self._goal:
             self._wanted.publish(messages.twist_to_ros(STOP, self.base_frame, message.header.stamp))
 
-    def _watch(self) -> None:
+    def on_beat(self) -> None:
         self._last_resort.watch()
         self._check_goal()
 
