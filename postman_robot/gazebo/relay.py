@@ -28,7 +28,7 @@ from pathlib import Path
 from typing import Any
 
 BINDINGS = (("", ""), ("14", "11"), ("13", "10"))  # transport and msgs: Jetty, Ionic, Harmonic
-START_S, CYCLE_S, RETRY_S, STALE_S = 120.0, 15.0, 0.4, 0.5
+START_S, CYCLE_S, RETRY_S, STALE_S = 120.0, 30.0, 0.4, 0.5
 SIOCSIFFLAGS, IFF_UP, PR_SET_PDEATHSIG = 0x8914, 1, 1
 EACH_CYCLE = ("rays", "odometry", "true_pose")
 
@@ -127,15 +127,14 @@ def relay(world: Path, name: str, steps: int, mode: str, commands: queue.SimpleQ
         _gz_sim("-g")
 
     def awaited(patience_s: float, again: bool) -> dict[str, Any]:
-        deadline = time.monotonic() + patience_s
-        while not (cycle := topics.readings(RETRY_S)):
+        for _ in range(round(patience_s / RETRY_S)):  # counted, so a suspended computer waits too
+            if cycle := topics.readings(RETRY_S):
+                return cycle
             if server.poll() is not None:
                 raise OSError(f"gz sim ended with status {server.returncode}")
-            if time.monotonic() > deadline:
-                raise OSError(f"no readings in {patience_s:.0f} s: no EGL, or the world was reset")
             if again and topics.connected():
                 topics.step()
-        return cycle
+        raise OSError(f"no readings in {patience_s:.0f} s: no EGL, or the world was reset")
 
     cycle = awaited(START_S, again=True)  # readings are lost until discovery is done
     for _ in range(round(START_S / RETRY_S)):  # the steps that piled up meanwhile
