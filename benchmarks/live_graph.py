@@ -47,7 +47,7 @@ def real_time(site="", seconds=60):
 
     with tempfile.TemporaryDirectory() as folder, Rig(site=str(site), state_dir=folder) as rig:
         rig.until(lambda: rig.hold == "" and rig.status.get("hold") == "", "start", 600)
-        if not rig.moving:  # a quiet site has no errand yet
+        if site:  # it may be too quiet for an errand yet
             rig.call("send_to/mailbox")
         rig.until(lambda: rig.moving, "motion")
         first_move_s = time.monotonic() - started

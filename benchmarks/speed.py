@@ -95,7 +95,7 @@ def main(word=""):
                 row(f"Python: {name}", small_times[name], large_times[name])
         if word in "ros":
             with claim_domain():
-                small_run, large_run = (real_time(inputs["site"], 30) for inputs in sizes)
+                small_run, large_run = real_time("", 30), real_time(sizes[1]["site"], 30)
             for name in small_run:
                 row(f"ROS: {name}", small_run[name], large_run[name])
 

@@ -2,6 +2,7 @@
 
 import argparse
 import importlib
+import os
 import sys
 from collections.abc import Sequence
 
@@ -72,6 +73,8 @@ def main(words: Sequence[str] | None = None) -> None:
         args.run_command(args)
     except (InputError, PolicyError) as error:
         sys.exit(f"postman-robot: {error}")
+    except BrokenPipeError:  # whoever read the output has had enough
+        os._exit(141)
     except OSError as error:
         cause = f"{error.filename}: {error.strerror}" if error.filename else error
         sys.exit(f"postman-robot: {cause}")

@@ -58,7 +58,7 @@ class Postman:
         self.paused = self.docked = False
         self.phase, self.hold, self.alarm = "starting", "", ""
         self.errand: Errand | None = None
-        self.time, self.charge = 0.0, Charge(100.0)
+        self.time, self.charge = 0.0, Charge(100.0, "estimate")
         self.position: tuple[float, float] | None = None
         self._dispatcher, self._legs, self._on_event = dispatcher, legs, on_event
         self._here, self._confirmed, self._has_driven = BETWEEN_PLACES, False, False
@@ -243,7 +243,7 @@ class Postman:
             time=self.time,
             here=self._here,
             travel_s=travel_s,
-            waiting=self.mail.waiting.copy(),
+            waiting=self.mail.waiting.astype(float),
             oldest_wait_s=self.mail.oldest_wait_s(self.time),
             carried=self.mail.carried,
             battery_percent=self.charge.percent,

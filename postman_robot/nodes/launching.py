@@ -4,10 +4,10 @@ import dataclasses
 import sys
 from typing import Any
 
+from launch import LaunchDescription
 from launch.actions import DeclareLaunchArgument, LogInfo, OpaqueFunction
 from launch_ros.actions import Node
 
-from launch import LaunchDescription
 from postman_robot.nodes.graph import Options, plan_graph
 from postman_robot.nodes.interfaces import prepare_ros
 from postman_robot.site import InputError, config_path
@@ -47,7 +47,7 @@ def _nodes(context: Any) -> list[Any]:
     nodes = [
         Node(
             executable=sys.executable,
-            arguments=["-m", "postman_robot.nodes", plan.kind],
+            arguments=["-P", "-m", "postman_robot.nodes", plan.kind],
             exec_name=plan.name,
             namespace=options.namespace or None,
             parameters=[plan.parameters],
@@ -76,9 +76,8 @@ def _is_on(text: str) -> bool:
 
 
 def _value(field: dataclasses.Field[Any], text: str) -> Any:
-    if isinstance(field.default, bool):
-        return _is_on(text)
+    kind: Any = type(field.default)
     try:
-        return type(field.default)(text)
+        return _is_on(text) if kind is bool else kind(text)
     except ValueError:
         raise InputError(field.name, f"expected a number, not '{text}'") from None

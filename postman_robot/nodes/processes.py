@@ -48,7 +48,7 @@ class Processes:
 
 def node_command(plan: NodePlan, namespace: str = "") -> list[str]:
     """Return the command line of one node."""
-    words = [sys.executable, "-m", "postman_robot.nodes", plan.kind, "--ros-args"]
+    words = [sys.executable, "-P", "-m", "postman_robot.nodes", plan.kind, "--ros-args"]
     for key, value in plan.parameters.items():
         words += ["-p", f"{key}:={json.dumps(value, ensure_ascii=False)}"]
     return [*words, "-r", f"__ns:=/{namespace.strip('/')}"]
