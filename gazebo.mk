@@ -1,7 +1,7 @@
 # Gazebo Ionic from conda-forge (3 GB, in .gazebo), unless `gz` is on the PATH.
 # An older sqlite, which the solver may pick, overwrites libsqlite's files and breaks Gazebo.
 GAZEBO_PACKAGES := python=3.11 gz-sim9 gz-transport14-python gz-msgs11-python 'sqlite>=3.40'
-CONDA := $(firstword $(shell command -v micromamba; command -v mamba; command -v conda))
+CONDA := $(shell command -v micromamba || command -v mamba || command -v conda || true)
 
 .PHONY: gazebo gazebo-setup
 
