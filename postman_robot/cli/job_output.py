@@ -31,7 +31,8 @@ def _duration(text: str) -> float:
 
 def print_event(event: dict[str, Any]) -> None:
     """Print one line for an event that is worth it."""
-    if wording := _WORDING.get(event["kind"]):
+    starting = event["kind"] == "held" and event["time"] < 1
+    if not starting and (wording := _WORDING.get(event["kind"])):
         minutes, seconds = divmod(int(event["time"]), 60)
         print(f"{minutes:4d}:{seconds:02d}  {wording.format(**event)}", flush=True)
 

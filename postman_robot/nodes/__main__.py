@@ -27,6 +27,7 @@ def main() -> None:
             executor.spin_until()
     except (InputError, PolicyError, OSError) as error:
         sys.exit(f"{sys.argv[1]}: {error}")
+    os._exit(0)  # all is closed, and launch's second Ctrl-C would catch Python's slow teardown
 
 
 if __name__ == "__main__":
