@@ -179,7 +179,8 @@ class Shell(Node):
             self._clock_seen = now, wall
         if wall - self._clock_seen[1] > CLOCK_PATIENCE_S:
             missing = "use_sim_time is set, but /clock is missing"
-            return Health(ERROR, "/clock is paused" if now else missing)
+            starting = not now and self.heartbeat.silent()
+            return Health(WARN if starting else ERROR, "/clock is paused" if now else missing)
         return Health(WARN, "the clock ran backwards") if wall - self._set_back_at < 5 else None
 
     def _report(self, health: Health) -> None:
