@@ -11,7 +11,7 @@ from postman_robot.coordination.experience import Experience
 from postman_robot.coordination.methods import METHODS
 from postman_robot.coordination.outlook import Outlook
 from postman_robot.coordination.policies import policy_for
-from postman_robot.coordination.problem import FULL, Flags, Floats
+from postman_robot.coordination.problem import FULL, NEARLY_FULL, Flags, Floats
 from postman_robot.coordination.retries import Retries
 from postman_robot.coordination.scenes import Scenes
 from postman_robot.coordination.situation import Decision, Situation
@@ -55,6 +55,7 @@ class Dispatcher:
         self.max_wait_s = site.max_wait_s or default_s
 
         self._places, self._origin = np.arange(len(site.places)), -1
+        self._just_started = True
         self._start_clock(0.0)
         self._now = math.inf  # the first time that is heard starts the clock again
         if far := [site.names[place] for place in np.flatnonzero(~self.outlook.served)]:
@@ -67,7 +68,9 @@ class Dispatcher:
         """Pick the next errand."""
         self._watch(situation)
         self._origin = situation.here
-        return self._begin(self._decide(situation))
+        decision = self._begin(self._decide(situation))
+        self._just_started = False
+        return decision
 
     def reconsider(self, situation: Situation, active_place: int) -> Decision | None:
         """Say whether to give up the errand under way, and for which. Call it every second."""
@@ -166,7 +169,7 @@ class Dispatcher:
         if not (allowed & usable).any():
             return Decision(charger, indexes, "only the charger is left to try")
         restrict(usable, "a better errand must wait for a retry")
-        if self._helped and outlook.is_quiet(scene):
+        if quiet := self._helped and outlook.is_quiet(scene):
             resting = (self._places == situation.here) | (self._places == charger)
             restrict(resting, "no mail is waiting or likely")
         elif self.max_wait_s < math.inf:
@@ -175,6 +178,10 @@ class Dispatcher:
             )
         if self._helped and outlook.must_not_wait(scene):
             restrict(self._places != situation.here, "too much mail to wait")
+        charged = situation.here == charger and situation.battery_percent >= NEARLY_FULL
+        if self._just_started and charged and not quiet:
+            # A robot that stands still after launch looks broken, and one early start costs little.
+            restrict(self._places != situation.here, "setting off, since mail is likely")
 
         offers = np.where(allowed, indexes, -np.inf)
         layered = self.policy.method in ("hq", "weighed")

@@ -18,6 +18,7 @@ from errand_sites import (
 from postman_robot.coordination.dispatcher import Dispatcher
 from postman_robot.coordination.methods import LEARNED_METHODS, METHODS
 from postman_robot.coordination.replay import MailLog, replay, summarise
+from postman_robot.site import load_site
 from postman_robot.site.model import CostWeights, LetterFlow
 
 SITE = site_with(BUNDLES)
@@ -128,6 +129,12 @@ def test_it_goes_back_to_the_place_just_left_only_for_a_whole_load(origin, lette
     situation = between(site, way, waiting=(0, letters), battery=100 if letters else 45)
     assert Dispatcher(site, "rbi").choose(situation).place == origin
     assert (dispatcher.reconsider(situation, 0) is not None) == returns
+
+
+@pytest.mark.parametrize("method", LEARNED_METHODS)
+def test_a_charged_robot_sets_off_at_launch_if_mail_is_likely(method):
+    site = load_site()
+    assert Dispatcher(site, method).choose(standing(site)).place != site.charger
 
 
 def test_hq_shows_a_value_for_each_sub_behaviour_and_follows_the_best():
