@@ -12,7 +12,7 @@ demo: demo-setup $(if $(DISPLAY)$(WAYLAND_DISPLAY),.venv/.panel)
 	.venv/bin/postman-robot demo $(ARGS)
 
 test: test-setup
-	.venv/bin/python -m pytest $(ARGS)
+	.venv/bin/python -m pytest --numprocesses 2 --dist loadfile $(ARGS)
 
 lint: test-setup
 	.venv/bin/ruff check .
