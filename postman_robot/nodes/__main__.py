@@ -1,5 +1,6 @@
 """Run one node: python -m postman_robot.nodes NAME [--ros-args ...]."""
 
+import gc
 import os
 import signal
 import sys
@@ -8,6 +9,7 @@ import sys
 def main() -> None:
     """Run the node until Ctrl-C. Bad input ends it with one line and a non-zero exit."""
     signal.signal(signal.SIGINT, lambda number, frame: os._exit(0))  # nothing is moving yet
+    gc.set_threshold(200_000)  # start-up makes many objects and little garbage
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
     from postman_robot.learning.policy_file import PolicyError

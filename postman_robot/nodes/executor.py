@@ -1,5 +1,6 @@
 """Spinning nodes on one thread until they are told to stop."""
 
+import gc
 import signal
 import time
 from collections.abc import Callable, Iterator
@@ -44,6 +45,9 @@ class CycleExecutor(SingleThreadedExecutor):
 
     def spin_until(self, done: Callable[[], bool] = lambda: False) -> None:
         """Spin until `done`, Ctrl-C or SIGTERM."""
+        # A full collection over all that start-up made would stall a control cycle.
+        gc.freeze()
+        gc.set_threshold(2000)
         while not (self.stopping or done()):
             now = time.monotonic()
             if self._offered:
