@@ -3,7 +3,6 @@
 python benchmarks/speed.py [WORD]    prints a Markdown table; WORD picks the rows that contain it
 """
 
-import os
 import subprocess
 import sys
 import tempfile
@@ -31,18 +30,21 @@ COMMANDS = [
     "evaluate navigator --map {map} --count 20 --picture {folder}/routes.png",
     "train coordinator --site {site} --out {folder}/policy.npz",
 ]
+# A small go-between, since a child's peak memory starts at that of the process that made it.
+MEASURE = """
+import resource, subprocess, sys, time
+started = time.perf_counter()
+status = subprocess.run(sys.argv[1:], capture_output=True).returncode
+peak_mb = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024
+print(f"failed: {status}" if status else f"{time.perf_counter() - started:.2f} s, {peak_mb:.0f} MB")
+"""
 
 
 def command(template, inputs):
     """Return the wall time and the peak memory of one command."""
     words = [word.format(**inputs) for word in template.split()]
-    started = time.perf_counter()
-    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    child = subprocess.Popen([sys.executable, "-m", "postman_robot", *words], **quiet)
-    _, status, usage = os.wait4(child.pid, 0)
-    if status:
-        return f"failed with status {status}"
-    return f"{time.perf_counter() - started:.2f} s, {usage.ru_maxrss / 1024:.0f} MB"
+    measured = [sys.executable, "-S", "-c", MEASURE, sys.executable, "-m", "postman_robot", *words]
+    return subprocess.check_output(measured, text=True).strip()
 
 
 def python_calls(path):
