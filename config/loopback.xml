@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- A Fast DDS profile that sends and listens on 127.0.0.1 only. -->
+<!-- A Fast DDS profile that sends and listens on 127.0.0.1 only, and has quick_discovery.xml in it. -->
 <profiles xmlns="http://www.eprosima.com">
   <transport_descriptors>
     <transport_descriptor>
@@ -13,7 +13,13 @@
     <rtps>
       <useBuiltinTransports>false</useBuiltinTransports>
       <userTransports><transport_id>loopback</transport_id></userTransports>
+      <propertiesPolicy><properties><property>
+        <name>fastdds.type_propagation</name><value>disabled</value>
+      </property></properties></propertiesPolicy>
       <builtin>
+        <discovery_config><initialAnnouncements>
+          <count>20</count><period><nanosec>200000000</nanosec></period>
+        </initialAnnouncements></discovery_config>
         <!-- An empty unicast locator turns multicast off. -->
         <metatrafficUnicastLocatorList><locator/></metatrafficUnicastLocatorList>
         <initialPeersList><locator><udpv4><address>127.0.0.1</address></udpv4></locator></initialPeersList>

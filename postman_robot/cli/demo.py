@@ -57,10 +57,9 @@ def _hurry_once_closed(base: Any, panel: Popen[bytes]) -> None:
 
 
 def _watch(plans: list[NodePlan], args: argparse.Namespace, panel: Popen[bytes] | None) -> None:
-    from std_msgs.msg import String, UInt32
+    from std_msgs.msg import String
 
     from postman_robot.nodes.executor import ros_session, stop_on_signals
-    from postman_robot.nodes.inbox import LATCHED
 
     print("Starting the nodes (the first run compiles them, for a minute)...", file=sys.stderr)
     with ros_session(["--ros-args", "-r", f"__ns:=/{args.namespace.strip('/')}"]) as executor:
@@ -68,16 +67,15 @@ def _watch(plans: list[NodePlan], args: argparse.Namespace, panel: Popen[bytes] 
         for plan in plans:
             nodes[plan.name] = node_class(plan.kind)(plan.parameters)
             executor.add_node(nodes[plan.name])
-        coordinator = nodes["coordinator"]
-        contacts = coordinator.inbox(UInt32, "sim/contacts", LATCHED)
+        base, coordinator = nodes[plans[0].name], nodes["coordinator"]
         coordinator.create_subscription(
             String, "events", lambda message: print_event(json.loads(message.data)), 100
         )
         if panel:
-            _hurry_once_closed(nodes[plans[0].name], panel)
+            _hurry_once_closed(base, panel)
         stop_on_signals(executor)
         started = time.monotonic()
         executor.spin_until(lambda: coordinator.scorecard.seconds >= args.seconds - 1e-6)
-        wall_s, touched = time.monotonic() - started, contacts.newest()
+        wall_s = time.monotonic() - started
         summary = coordinator.scorecard.summary(coordinator.postman)
-    print_summary(summary | {"contacts": touched.data if touched else None}, wall_s, args.json)
+    print_summary(summary | {"contacts": base.truth.contacts}, wall_s, args.json)

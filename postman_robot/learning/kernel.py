@@ -5,11 +5,19 @@ from typing import Any, TypeAlias, TypeVar, cast
 
 import numba
 import numpy as np
+from numba.core.caching import FunctionCache
 from numpy.typing import NDArray
 
 Array: TypeAlias = NDArray[Any]
 Record: TypeAlias = Any  # one element of a structured array, which kernels change in place
 _Function = TypeVar("_Function", bound=Callable[..., Any])
+
+
+class _QuickCache(FunctionCache):
+    """Loads a kernel without first setting up the compiler, which costs each node half a second."""
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        return self._load_overload(sig, target_context)
 
 
 def kernel(function: _Function) -> _Function:
@@ -18,8 +26,9 @@ def kernel(function: _Function) -> _Function:
     Reference counting is off, because it costs more than most of these functions' own work.
     """
     options = {"fastmath": {"contract", "reassoc", "nsz", "arcp"}, "error_model": "numpy"}
-    jit = numba.njit(cache=True, nogil=True, _nrt=False, no_cfunc_wrapper=True, **options)
-    return cast(_Function, jit(function))
+    compiled = numba.njit(nogil=True, _nrt=False, no_cfunc_wrapper=True, **options)(function)
+    compiled._cache = _QuickCache(function)
+    return cast(_Function, compiled)
 
 
 def new_stream(seed: int | list[int]) -> Array:

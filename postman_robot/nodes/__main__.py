@@ -13,6 +13,7 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
     from postman_robot.learning.policy_file import PolicyError
+    from postman_robot.nodes.dds_profiles import quicken_discovery
     from postman_robot.nodes.graph import NODE_CLASSES, node_class
     from postman_robot.nodes.interfaces import prepare_ros
     from postman_robot.site import InputError
@@ -21,6 +22,7 @@ def main() -> None:
         sys.exit(f"usage: node {'|'.join(NODE_CLASSES)} [--ros-args ...]")
     try:
         prepare_ros()
+        quicken_discovery()
         from postman_robot.nodes.executor import ros_session, stop_on_signals
 
         with ros_session(sys.argv) as executor:

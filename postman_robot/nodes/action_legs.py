@@ -12,6 +12,7 @@ from std_srvs.srv import Trigger
 
 from postman_robot.coordination.legs import Ending, Outcome
 from postman_robot.nodes import goals, messages
+from postman_robot.nodes.cycle_wait import PromptGroup
 from postman_robot.nodes.shell import Shell
 from postman_robot.site import Place
 
@@ -23,7 +24,9 @@ class ActionLegs:
 
     def __init__(self, node: Shell, external: bool, dock: str, undock: str) -> None:
         self._node, self._external = node, external
-        self._client = ActionClient(node, NavigateToPose, "navigate_to_pose")
+        self._client = ActionClient(
+            node, NavigateToPose, "navigate_to_pose", callback_group=PromptGroup()
+        )
         self._docks = {
             docked: node.create_client(Trigger, name)
             for docked, name in ((True, dock), (False, undock))

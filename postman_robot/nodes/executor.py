@@ -4,56 +4,73 @@ import gc
 import signal
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import rclpy
-from rclpy.action import ActionServer
-from rclpy.callback_groups import ReentrantCallbackGroup
-from rclpy.event_handler import EventHandler
-from rclpy.executors import SingleThreadedExecutor
-from rclpy.service import Service
+from rclpy.executors import SingleThreadedExecutor, TimeoutException
+from rclpy.guard_condition import GuardCondition
 from rclpy.signals import SignalHandlerOptions
+from rclpy.subscription import Subscription
+from rclpy.timer import Timer
+
+from postman_robot.nodes.cycle_wait import CycleWait, PromptGroup
 
 SERVE_EVERY_S = 0.05
 
 
-class PromptGroup(ReentrantCallbackGroup):
-    """For a server that must be heard in every wait."""
-
-
 class CycleExecutor(SingleThreadedExecutor):
-    """Leaves the servers out of most waits.
+    """Runs the control cycle from a lasting wait set, and leaves servers and clients to rclpy.
 
-    rclpy builds its wait set anew each time, a large site has hundreds of servers, and one control
-    cycle takes several waits. A request is still heard within a heartbeat.
+    rclpy builds its wait set twice for each callback, which costs more than a node's whole work,
+    and a large site has hundreds of servers. A request is still heard within a heartbeat.
     """
 
     def __init__(self) -> None:
+        self.stopping = self._has_tasks = self._serving = False
+        self._wait: CycleWait | None = None
+        self._served_at = 0.0
         super().__init__()
-        self.stopping = False
-        self._serving, self._served_at, self._offered = True, 0.0, False
+
+    def wake(self) -> None:
+        """Take up the nodes' entities afresh, and their unfinished tasks."""
+        self._wait, self._has_tasks = None, True
+
+    def offer_servers(self) -> None:
+        """Let every server and client be heard once, unless they just were."""
+        self._serving = time.monotonic() - self._served_at >= SERVE_EVERY_S
+
+    def create_task(self, *callback: Any, **keywords: Any) -> Any:
+        self._has_tasks = True
+        return super().create_task(*callback, **keywords)
 
     def can_execute(self, entity: Any) -> bool:
-        if isinstance(entity, (Service, ActionServer, EventHandler)) and not isinstance(
-            entity.callback_group, PromptGroup
-        ):
-            if not self._serving:
-                return False
-            self._offered = True
-        return bool(super().can_execute(entity))
+        if isinstance(entity, (Subscription, Timer, GuardCondition)):
+            return False
+        offered = self._serving or isinstance(entity.callback_group, PromptGroup)
+        return offered and bool(super().can_execute(entity))
 
     def spin_until(self, done: Callable[[], bool] = lambda: False) -> None:
         """Spin until `done`, Ctrl-C or SIGTERM."""
         # A full collection over all that start-up made would stall a control cycle.
         gc.freeze()
         gc.set_threshold(2000)
+        self.wake()
         while not (self.stopping or done()):
-            now = time.monotonic()
-            if self._offered:
-                self._offered, self._served_at = False, now
-            self._serving = now - self._served_at >= SERVE_EVERY_S
-            self.spin_once()
+            self._wait = self._wait or CycleWait(self.get_nodes(), self.context)
+            called = self._wait.run(0.0 if self._has_tasks else 1.0)
+            if called or self._serving or self._has_tasks:
+                self._has_tasks = False
+                self._serve()
+            if self._serving:
+                self._serving, self._served_at = False, time.monotonic()
+
+    def _serve(self) -> None:
+        with suppress(TimeoutException):
+            while True:
+                handler = self.wait_for_ready_callbacks(timeout_sec=0)[0]
+                handler()
+                handler.result()
 
 
 @contextmanager

@@ -27,9 +27,7 @@ class _NeverRun(ReentrantCallbackGroup):
 
 def keep_from_waking(subscription: Any) -> None:
     """Leave a subscription out of the executor's waits. Only `take_all` then reads it."""
-    # Fast DDS also wakes for its event handlers, as long as a message lies unread.
-    for entity in (subscription, *subscription.event_handlers):
-        entity.callback_group = _NeverRun()
+    subscription.callback_group = _NeverRun()
 
 
 def take_all(subscription: Any) -> list[Any]:

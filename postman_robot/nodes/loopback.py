@@ -5,7 +5,7 @@ import os
 import socket
 import sys
 
-from postman_robot.site import config_path
+from postman_robot.nodes.dds_profiles import use_profile
 
 
 def keep_on_loopback() -> None:
@@ -18,9 +18,7 @@ def keep_on_loopback() -> None:
     for name in ("ROS_STATIC_PEERS", "ROS_DISCOVERY_SERVER", "ROS_LOCALHOST_ONLY"):
         os.environ.pop(name, None)
     os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "SYSTEM_DEFAULT" if fast_dds else "LOCALHOST"
-    # Jazzy's Fast DDS 2 reads the first name, and later ones read the second.
-    prefix = "FASTRTPS" if os.environ.get("ROS_DISTRO") == "jazzy" else "FASTDDS"
-    os.environ[f"{prefix}_DEFAULT_PROFILES_FILE"] = str(config_path("loopback.xml"))
+    use_profile("loopback.xml")
     os.environ["GZ_IP"] = "127.0.0.1"
 
 

@@ -21,9 +21,15 @@ from postman_robot.nodes.inbox import Inbox, keep_from_waking, take_all
 from postman_robot.site import Site, load_site
 
 OK, WARN, ERROR = DiagnosticStatus.OK, DiagnosticStatus.WARN, DiagnosticStatus.ERROR
-BEATS_PER_REPORT, CLOCK_PATIENCE_S = 10, 2.0
+BEATS_PER_REPORT, CLOCK_PATIENCE_S, CYCLE_CLEAR_S = 10, 2.0, 0.03
 
 _shared_site = functools.cache(load_site)
+
+
+def restart(timer: Any, seconds: float) -> None:
+    """Have a timer fire `seconds` from now."""
+    timer.timer_period_ns = max(1, round(seconds * 1e9))
+    timer.reset()
 
 
 class Health(NamedTuple):
@@ -61,10 +67,10 @@ class Shell(Node):
 
         self._last_now = self._set_back_s = 0.0
         self._set_back_at, self._clock_seen = -1e9, (0.0, time.monotonic())
-        self._beats, self._beat_at, self._last_health = 0, 0.0, Health()
+        self._beats, self._last_health = 0, Health()
+        self._beat_at = self._cycle_at = 0.0
         self._diagnostics = self.publisher(DiagnosticArray, "/diagnostics")
-        # A busy node beats as its cycle ends, and is not woken for this.
-        self._beat_timer = self.wall_timer(1.2 * BEAT_S, self._beat)
+        self._beat_timer = self.wall_timer(BEAT_S, self._beat)
 
     def setting(
         self, name: str, default: Any, description: str, live: tuple[float, float] | None = None
@@ -99,7 +105,7 @@ class Shell(Node):
 
         def cycle() -> None:
             callback()
-            self.beat_if_due()
+            self._beat_between_cycles()
 
         self.create_timer(self.robot.period_s, cycle)
 
@@ -108,15 +114,9 @@ class Shell(Node):
 
         def cycle(message: Any) -> None:
             callback(message)
-            self.beat_if_due()
+            self._beat_between_cycles()
 
         self.create_subscription(kind, topic, cycle, 1)
-
-    def beat_if_due(self) -> None:
-        """Beat now, while awake, if the time is near."""
-        if time.monotonic() - self._beat_at > 0.8 * BEAT_S:
-            self._beat_timer.reset()
-            self._beat()
 
     def on_beat(self) -> None:
         """Do what must be done by the wall clock, about ten times a second."""
@@ -164,8 +164,17 @@ class Shell(Node):
         """Leave things safe. ROS still works here."""
         self.heartbeat.close()
 
+    def _beat_between_cycles(self) -> None:
+        """Keep the beat's work off the processor while the later nodes answer this cycle."""
+        now = time.monotonic()
+        gap_s, self._cycle_at = now - self._cycle_at, now
+        if gap_s > 0.8 * BEAT_S and now - self._beat_at < BEAT_S:
+            restart(self._beat_timer, CYCLE_CLEAR_S)
+
     def _beat(self) -> None:
         self._beat_at = time.monotonic()
+        restart(self._beat_timer, BEAT_S)
+        self.executor.offer_servers()
         for peer in self.heartbeat.beat():
             self.get_logger().error(f"{peer} has frozen; killed it so that it is restarted")
         self.on_beat()

@@ -11,7 +11,7 @@ from std_msgs.msg import Header, UInt32
 from postman_robot.nodes import messages
 from postman_robot.nodes.inbox import LATCHED
 from postman_robot.nodes.messages import Pose
-from postman_robot.nodes.shell import Health, Shell
+from postman_robot.nodes.shell import Health, Shell, restart
 from postman_robot.nodes.state import Checkpoint
 from postman_robot.site import load_map
 
@@ -31,7 +31,7 @@ class SimulatedShell(Shell):
     run in this state folder ended, if there was one.
     """
 
-    checks_places, has_ros_timers = True, False
+    has_ros_timers = False
 
     def __init__(self, name: str, parameters: Mapping[str, Any] | None) -> None:
         super().__init__(name, parameters)
@@ -66,7 +66,7 @@ class SimulatedShell(Shell):
         if self._answered_s < self.truth.time - 1e-3 or not self.ready():
             return
         if (early_s := self._due - time.monotonic()) > 0:
-            self._wake_in(early_s)
+            restart(self._timer, early_s)
         else:
             self._step()
 
@@ -89,8 +89,4 @@ class SimulatedShell(Shell):
                 self._contacts.publish(UInt32(data=truth.contacts))
             self.truth = truth
             self._clock_topic.publish(Clock(clock=stamp))
-        self._wake_in(max(period_s, wall_s))
-
-    def _wake_in(self, seconds: float) -> None:
-        self._timer.timer_period_ns = max(1, round(seconds * 1e9))
-        self._timer.reset()
+        restart(self._timer, max(period_s, wall_s))

@@ -1,6 +1,7 @@
 """The navigation skill as NavigateToPose servers: one for each place, and one for any pose."""
 
 import functools
+import time
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -12,18 +13,19 @@ from rclpy.action import ActionServer, CancelResponse
 from rclpy.task import Future
 from std_msgs.msg import Bool, Float64MultiArray, String
 
+from postman_robot.navigation.guard import STOP
 from postman_robot.navigation.pilots import load_pilot
 from postman_robot.navigation.skill import Skill, Status, Step
 from postman_robot.nodes import goals, messages
-from postman_robot.nodes.executor import PromptGroup
+from postman_robot.nodes.cycle_wait import PromptGroup
 from postman_robot.nodes.inbox import LATCHED
 from postman_robot.nodes.last_resort import LastResort
 from postman_robot.nodes.percepts import blank_percept, percept_from_ros
 from postman_robot.nodes.shell import WARN, Health, Shell
+from postman_robot.sensing.fusion import Percept
 from postman_robot.site import Place
 
-FEEDBACK_EVERY_S, HOLD_PATIENCE_S = 0.5, 30.0
-STOP = (0.0, 0.0)
+FEEDBACK_EVERY_S, HOLD_PATIENCE_S, PERCEPT_PATIENCE_S = 0.5, 30.0, 0.02
 
 
 @dataclass
@@ -91,6 +93,7 @@ class SkillsNode(Shell):
         request, now = handle.request, self.now()
         is_errand = request.behavior_tree in (goals.ERRAND, goals.ERRAND_ANY_HEADING)
         goal = _Goal(handle, Future(executor=self.executor), is_errand, now, now)
+        goal.done.add_done_callback(lambda done: None)  # its task has the executor answer at once
         x, y, heading = place.pose if place else messages.pose_from_ros(request.pose.pose)
         any_heading = (
             place.yaw is None if place else request.behavior_tree == goals.ERRAND_ANY_HEADING
@@ -110,17 +113,27 @@ class SkillsNode(Shell):
 
     def _on_pose(self, message: PoseStamped) -> None:
         self._check_goal()
-        newest, velocity = self._percepts.newest(), STOP
-        percept = percept_from_ros(newest, self._blank) if newest else None
+        stamp = message.header.stamp
+        percept = self._percept_of(messages.stamp_from_ros(stamp))
         if self._goal and percept and not self._hold:
             step = self._skill.step(percept, messages.pose_from_ros(message.pose))
-            velocity, self._goal.stepped = step.velocity, percept.time
-            self._wanted.publish(
-                messages.twist_to_ros(velocity, self.base_frame, message.header.stamp)
-            )
+            self._goal.stepped = percept.time
+            self._wanted.publish(messages.twist_to_ros(step.velocity, self.base_frame, stamp))
             self._follow_up(self._goal, step, message)
         elif percept or not self._goal:
-            self._wanted.publish(messages.twist_to_ros(STOP, self.base_frame, message.header.stamp))
+            self._wanted.publish(messages.twist_to_ros(STOP, self.base_frame, stamp))
+
+    def _percept_of(self, pose_time: float) -> Percept | None:
+        """A pose can overtake the percept that it was made from, so wait a moment for that."""
+        deadline = time.monotonic() + PERCEPT_PATIENCE_S
+        while True:
+            newest = self._percepts.newest()
+            percept = percept_from_ros(newest, self._blank) if newest else None
+            if percept and percept.time > pose_time - 1e-3:
+                return percept
+            if time.monotonic() > deadline:
+                return None
+            time.sleep(1e-4)
 
     def on_beat(self) -> None:
         self._last_resort.watch()
