@@ -15,9 +15,10 @@ from pathlib import Path
 import numpy as np
 
 from postman_robot.coordination.dispatcher import Dispatcher
+from postman_robot.coordination.mail_log import MailLog
 from postman_robot.coordination.policies import read_policy, shipped_path, write_policy
 from postman_robot.coordination.problem import problem_of
-from postman_robot.coordination.replay import MailLog, replay
+from postman_robot.coordination.replay import replay
 from postman_robot.coordination.scenes import survey
 from postman_robot.coordination.training import tune
 from postman_robot.simulation.letters import draw_letters

@@ -8,8 +8,9 @@ import time
 import numpy as np
 
 from postman_robot.coordination.dispatcher import Dispatcher
+from postman_robot.coordination.mail_log import MailLog
 from postman_robot.coordination.methods import METHODS
-from postman_robot.coordination.replay import MailLog, replay
+from postman_robot.coordination.replay import replay
 from postman_robot.simulation.letters import draw_letters
 from postman_robot.simulation.random_sites import random_problem
 from postman_robot.site.model import BatteryModel, LetterFlow, Place, Site

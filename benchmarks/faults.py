@@ -1,18 +1,22 @@
 """Inject seeded faults into the multi-process graph: python benchmarks/faults.py [COUNT] [SEED]."""
 
+import contextlib
 import json
 import signal
 import sys
 import tempfile
 import time
 from collections import Counter
+from pathlib import Path
 
 import numpy as np
 from graph_rig import Rig
 
+from postman_robot.coordination.ledger import FILE_NAME, Ledger
 from postman_robot.nodes.interfaces import prepare_ros
 from postman_robot.nodes.loopback import claim_domain, keep_on_loopback
 from postman_robot.simulation.faults import FAULTS
+from postman_robot.simulation.letters import LetterStream
 
 SIGNALS = {"kill": signal.SIGKILL, "freeze": signal.SIGSTOP}
 SPEED, CALM_S = 5.0, 10.0
@@ -43,6 +47,15 @@ def strike(rig, how, target):
     return stop_s
 
 
+def lost_and_doubled(rig):
+    """Count the letters that the seeded mail has and the ledger lacks, and the other way round."""
+    with contextlib.closing(Ledger(Path(rig.state_dir, FILE_NAME))) as ledger:
+        entered = Counter((b.arrived_s, b.office, b.letters) for b in ledger.bundles())
+    arrivals = LetterStream(rig.site, rig.options.seed).until(max(entered)[0] + 1e-9)
+    drawn = Counter((a.time, rig.site.names[a.place], a.letters) for a in arrivals)
+    return [sum(b[2] for b in extra.elements()) for extra in (drawn - entered, entered - drawn)]
+
+
 def campaign(rig, faults, log=lambda line: None):
     """Run the faults, then let the job settle, and return the figures."""
     stops, lowest = {}, 100.0
@@ -70,6 +83,7 @@ def campaign(rig, faults, log=lambda line: None):
         "min_battery_percent": lowest,
         "letters_arrived": waiting + carried + delivered,
         "letters_delivered": delivered,
+        "letters_lost_and_doubled": lost_and_doubled(rig),
         "letters_in_posted_events": sum(e["letters"] for e in rig.events if e["kind"] == "posted"),
         "worst_stop_s": {node: round(max(times), 2) for node, times in stops.items()},
     }

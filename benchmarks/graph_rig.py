@@ -7,7 +7,8 @@ import sqlite3
 import time
 from collections import deque
 
-from postman_robot.nodes.graph import Options, plan_graph
+from postman_robot.nodes.graph import plan_graph
+from postman_robot.nodes.options import Options
 from postman_robot.nodes.processes import Processes
 
 

@@ -16,7 +16,7 @@ import numpy as np
 from postman_robot.navigation.pilots import load_pilot
 from postman_robot.navigation.skill import Status
 from postman_robot.simulation.driver import SimulatedDriver
-from postman_robot.simulation.trials import random_paths
+from postman_robot.simulation.trial_routes import random_paths
 from postman_robot.site import load_map, load_site
 
 

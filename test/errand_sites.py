@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from postman_robot.coordination.dispatcher import Situation
-from postman_robot.coordination.replay import MailLog
+from postman_robot.coordination.mail_log import MailLog
 from postman_robot.simulation.letters import draw_letters
 from postman_robot.site.model import BatteryModel, LetterFlow, Place, Site
 

@@ -22,11 +22,12 @@ battery: {drain_percent_per_s: 0.1, threshold_percent: 40}
 """
 
 
-def write_room(folder, site=SITE_YAML):
-    """Write a 5 x 4 m room, beside a sealed 2 m one, and return the path of its site file."""
+def write_room(folder, site=SITE_YAML, door=False):
+    """Write a 5 x 4 m room, beside a 2 m one that is sealed or has a door. Return its site file."""
     free = np.zeros((80, 140), bool)
     free[2:-2, 2:98] = free[2:-2, 102:-2] = True
     free[30:44, 2:10] = free[70:, 40:55] = False
+    free[30:52, 98:102] = door
     Image.fromarray((free[::-1] * 254).astype(np.uint8)).save(folder / "room.png")
     (folder / "room.yaml").write_text(MAP_YAML)
     (folder / "site.yaml").write_text(site, encoding="utf-8")

@@ -13,9 +13,10 @@ from typing import Any
 from postman_robot.cli.graph_options import add_graph_options, graph_options
 from postman_robot.cli.job_output import add_job_arguments, print_event, print_summary
 from postman_robot.monitor.screen import WATCHABLE_SPEED, has_screen, panel_beside, why_no_panel
-from postman_robot.nodes.graph import BASES, NodePlan, node_class, plan_graph
+from postman_robot.nodes.graph import NodePlan, node_class, plan_graph
 from postman_robot.nodes.interfaces import prepare_ros
 from postman_robot.nodes.loopback import claim_domain, keep_on_loopback
+from postman_robot.nodes.options import BASES
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -35,11 +35,13 @@ def run(args: argparse.Namespace) -> None:
     from tqdm import tqdm
 
     from postman_robot.coordination.dispatcher import Dispatcher
+    from postman_robot.coordination.mail_log import MailLog, read_mail_log
     from postman_robot.coordination.policies import read_policy, shipped_path
-    from postman_robot.coordination.replay import MailLog, read_mail_log, replay, summarise
+    from postman_robot.coordination.replay import replay, summarise
     from postman_robot.learning.atomic import atomic_write
     from postman_robot.simulation.letters import draw_letters
     from postman_robot.site import InputError, load_site
+    from postman_robot.site.table import inert
 
     site = load_site(args.site)
     method, path = args.method or "rbi", args.policy
@@ -66,8 +68,7 @@ def run(args: argparse.Namespace) -> None:
             progress.update(errand.time - progress.n)
             errands.append(errand)
     if args.trace:
-        # A spreadsheet would run a name that begins like a formula.
-        names = [f"'{name}" if name[0] in "=+-@" else name for name in site.names]
+        names = list(map(inert, site.names))
         with atomic_write(args.trace, "w") as file:
             writer = csv.writer(file, lineterminator="\n")
             writer.writerow(("time_s", "place"))

@@ -39,7 +39,8 @@ def run(args: argparse.Namespace) -> None:
 
     from postman_robot.learning.atomic import atomic_write
     from postman_robot.navigation.pilots import load_pilot
-    from postman_robot.simulation.trials import random_routes, read_routes, run_trial, summarise
+    from postman_robot.simulation.trial_routes import random_routes, read_routes
+    from postman_robot.simulation.trials import run_trial, summarise
     from postman_robot.site import InputError, load_map, load_robot
 
     robot, map_ = load_robot(args.robot), load_map(args.map)

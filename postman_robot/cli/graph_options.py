@@ -5,7 +5,7 @@ import dataclasses
 from collections.abc import Collection
 from typing import Any
 
-from postman_robot.nodes.graph import Options
+from postman_robot.nodes.options import Options
 
 
 def add_graph_options(

@@ -14,9 +14,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     from postman_robot.monitor.animation import write_animation
+    from postman_robot.monitor.csv_files import write_csv_files
     from postman_robot.monitor.report import write_report
     from postman_robot.monitor.run_log import read_run
-    from postman_robot.monitor.tables import write_csv_files
     from postman_robot.site import InputError
 
     runs = [read_run(path) for path in args.runs]

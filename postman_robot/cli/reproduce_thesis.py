@@ -6,8 +6,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from postman_robot.cli import reproduce_common as common
 from postman_robot.cli.arguments import whole_number
+from postman_robot.cli.seeds import add_seed_arguments, run_all
+from postman_robot.cli.text_table import print_table
+from postman_robot.learning.intervals import median_interval
 
 if TYPE_CHECKING:
     from postman_robot.thesis.experiments import Ratios, SkillRun
@@ -18,7 +20,7 @@ TEMPERATURE = 0.05  # the size of a middling reward
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     """Declare the options. The defaults are the thesis's."""
-    common.add_arguments(parser)
+    add_seed_arguments(parser)
     add = parser.add_argument
     add("--out", type=Path, default=Path("thesis-figures"), help="the folder for the pictures")
     add("--decisions", type=whole_number(100, 10**7), default=50_000, help="in each run")
@@ -46,7 +48,7 @@ def run(args: argparse.Namespace) -> None:
     print(f"Figures are medians over {args.seeds} seeds, with their 95% intervals.\n")
     for mail, published in experiments.PUBLISHED.items():
         task = experiments.thesis_task(mail, args.decisions, settings)
-        runs[mail] = common.run_all(partial(experiments.coordinate, task), seeds, mail)
+        runs[mail] = run_all(partial(experiments.coordinate, task), seeds, mail)
         title = f"{mail.capitalize()} mail: cost over the hand-coded rule's"
         summary[mail] = _report_ratios(
             f"{title}, {args.decisions:,} decisions", published, runs[mail]
@@ -54,7 +56,7 @@ def run(args: argparse.Namespace) -> None:
 
     site = load_site(None)
     navigate = partial(experiments.navigate, site, rounds=args.rounds)
-    skills = common.run_all(navigate, seeds, "skill")
+    skills = run_all(navigate, seeds, "skill")
     summary["skill"] = _report_skill(skills)
 
     figures.coordination(runs, args.decisions).savefig(args.out / "coordination.png", dpi=80)
@@ -76,13 +78,13 @@ def _report_ratios(
     summary, rows = {}, [["", "thesis", "ours", "ours, last fifth", "runaway seeds"]]
     for name, label in TITLES.items():
         ratios = [run[name].whole_run for run in runs]
-        whole = common.median_interval(ratios)
-        late = common.median_interval([run[name].last_fifth for run in runs])
+        whole = median_interval(ratios)
+        late = median_interval([run[name].last_fifth for run in runs])
         runaways = sum(ratio > RUNAWAY for ratio in ratios)
         summary[name] = {"thesis": published[name], **whole, "last_fifth": late, "each": ratios}
         cells = _cell(whole, ".2f"), _cell(late, ".2f")
         rows.append([label, f"{published[name]:.2f}", *cells, str(runaways)])
-    common.print_table(title, rows)
+    print_table(title, rows)
     return summary
 
 
@@ -91,12 +93,12 @@ def _report_skill(runs: Sequence["SkillRun"]) -> dict[str, Any]:
 
     found = [sum(steps < THESIS_TRIAL_STEPS for steps in run.trial_steps) for run in runs]
     summary = {
-        "trials_arrived": common.median_interval(found),
-        "last_trial_steps": common.median_interval([run.trial_steps[-1] for run in runs]),
-        "arrivals": common.median_interval([run.arrivals for run in runs]),
+        "trials_arrived": median_interval(found),
+        "last_trial_steps": median_interval([run.trial_steps[-1] for run in runs]),
+        "arrivals": median_interval([run.arrivals for run in runs]),
     }
     trials = len(runs[0].trial_steps)
-    common.print_table(
+    print_table(
         "The skill 'move to the charger'",
         [
             ["", "thesis", "ours"],

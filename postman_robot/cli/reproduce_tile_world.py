@@ -3,17 +3,19 @@
 import argparse
 import json
 
-from postman_robot.cli import reproduce_common as common
+from postman_robot.cli.seeds import add_seed_arguments, run_all
+from postman_robot.cli.text_table import print_table
+from postman_robot.learning.intervals import interval
 
-add_arguments = common.add_arguments
+add_arguments = add_seed_arguments
 
 
 def run(args: argparse.Namespace) -> None:
     """Learn and test every column for each seed, and print the tables."""
     from postman_robot.simulation import tile_world_table as experiment
 
-    tables = common.run_all(experiment.run_table, range(1, args.seeds + 1), "seeds")
-    ours = {name: common.interval([table[name] for table in tables]) for name in tables[0]}
+    tables = run_all(experiment.run_table, range(1, args.seeds + 1), "seeds")
+    ours = {name: interval([table[name] for table in tables]) for name in tables[0]}
 
     def column(title: str, name: str) -> list[str]:
         return [title, *(f"{m:.0f} +- {h:.0f}" for m, h in zip(*ours[name], strict=True))]
@@ -22,13 +24,13 @@ def run(args: argparse.Namespace) -> None:
     beside = [scenes]
     for name, published in experiment.PUBLISHED.items():
         beside += [[f"{name}: paper", *map(str, published)], column("ours", name)]
-    common.print_table(
+    print_table(
         f"Reward per 10,000 steps, with 95% intervals over {args.seeds} seeds",
         list(zip(*beside, column("led mix", "best"), strict=True)),
     )
     titles = {"mixed": "mixed", "noisier": "noisier", "best": "led mix"}
     carried = [column(title, f"{name}_carried") for name, title in titles.items()]
-    common.print_table(
+    print_table(
         "With the weights learned on one tile and one hole",
         list(zip(scenes, *carried, strict=True)),
     )

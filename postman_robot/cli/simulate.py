@@ -25,7 +25,7 @@ def run(args: argparse.Namespace) -> None:
 
     from postman_robot.coordination.dispatcher import Dispatcher
     from postman_robot.monitor.recorded_job import RecordedJob
-    from postman_robot.nodes.graph import check
+    from postman_robot.nodes.preflight import check
     from postman_robot.simulation.whole_job import WholeJob
 
     if args.coordinator == "none" or args.navigator == "external":

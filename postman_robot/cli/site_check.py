@@ -5,6 +5,8 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from postman_robot.cli.text_table import print_table
+
 if TYPE_CHECKING:
     from postman_robot.monitor.site_review import Review
     from postman_robot.site import Site
@@ -27,7 +29,7 @@ def run(args: argparse.Namespace) -> None:
     site = load_site(args.site, args.robot, check_places=False)
     review = review_site(site)
     if review.usable:
-        print(_travel_table(site, review), end="\n\n")
+        print_table("", _travel_rows(site, review))
     if site.map:
         picture = args.picture or picture_path(Path(site.path.name))
         write_site_picture(picture, site, review.routes, review.faults, review.doors)
@@ -40,7 +42,7 @@ def run(args: argparse.Namespace) -> None:
     print(f"No faults: the robot can serve all {len(site.places)} places.")
 
 
-def _travel_table(site: "Site", review: "Review") -> str:
+def _travel_rows(site: "Site", review: "Review") -> list[list[str]]:
     columns = review.usable
     if len(columns) > MOST_COLUMNS:
         columns = [i for i in (site.mailbox, site.charger) if i in columns]
@@ -49,7 +51,4 @@ def _travel_table(site: "Site", review: "Review") -> str:
         times = ["-" if i == j else f"{site.travel_s[i, j]:.0f}" for j in columns]
         needed = "-" if i == site.charger else f"{review.needed_percent[i]:.0f}%"
         rows.append([site.names[i], *times, needed])
-    first, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
-    return "\n".join(
-        "  ".join([name.ljust(first), *map(str.rjust, cells, widths)]) for name, *cells in rows
-    )
+    return rows

@@ -3,8 +3,9 @@
 import argparse
 from pathlib import Path
 
-from postman_robot.cli import reproduce_common as common
 from postman_robot.cli.arguments import seed, whole_number
+from postman_robot.cli.seeds import run_all
+from postman_robot.cli.text_table import print_table
 
 TEST_TRIALS = 100
 
@@ -38,10 +39,10 @@ def run(args: argparse.Namespace) -> None:
         weights = trainer.train(args.rounds).weights
         return weights, arrivals(trainer.test(weights, TEST_TRIALS))
 
-    weights, shares = zip(*common.run_all(train, range(len(site.places)), "places"), strict=True)
+    weights, shares = zip(*run_all(train, range(len(site.places)), "places"), strict=True)
     goals = np.array([place.pose[:2] for place in site.places], float)
     save_pilot(args.out, goals, np.array(weights), args.seed)
-    common.print_table(
+    print_table(
         f"Arrivals within {TEST_STEPS} steps, in {TEST_TRIALS} fresh trials from the other places",
         [(name, f"{share:.0%}") for name, share in zip(site.names, shares, strict=True)],
     )

@@ -3,8 +3,9 @@
 import numpy as np
 from numba import njit
 
-from postman_robot.coordination.problem import FULL, Floats, Ints, Problem
+from postman_robot.coordination.problem import FULL, Problem
 from postman_robot.coordination.scenes import DRAIN_MARGIN, RESERVE_PERCENT
+from postman_robot.learning.arrays import Floats, Ints
 
 _LEAST_DEFAULT_S, _TIME_MARGIN = 3600.0, 1.1
 

@@ -11,10 +11,11 @@ from postman_robot.coordination.experience import Experience
 from postman_robot.coordination.methods import METHODS
 from postman_robot.coordination.outlook import Outlook
 from postman_robot.coordination.policies import policy_for
-from postman_robot.coordination.problem import FULL, NEARLY_FULL, Flags, Floats
+from postman_robot.coordination.problem import FULL, NEARLY_FULL
 from postman_robot.coordination.retries import Retries
 from postman_robot.coordination.scenes import Scenes
 from postman_robot.coordination.situation import Decision, Situation
+from postman_robot.learning.arrays import Flags, Floats
 from postman_robot.site import Site
 
 __all__ = ["Decision", "Dispatcher", "Situation"]

@@ -7,7 +7,8 @@ from typing import TypeVar
 import numpy as np
 
 from postman_robot.coordination.mail_rates import MailRates
-from postman_robot.coordination.problem import Floats, Problem, handover_s, problem_of
+from postman_robot.coordination.problem import Problem, handover_s, problem_of
+from postman_robot.learning.arrays import Floats
 from postman_robot.learning.policy_file import PolicyError, load_policy, save_policy
 from postman_robot.site import Site
 

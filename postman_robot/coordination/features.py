@@ -10,16 +10,10 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from postman_robot.coordination.problem import (
-    FULL,
-    Floats,
-    Ints,
-    Problem,
-    battery_after,
-    shortfall,
-)
+from postman_robot.coordination.problem import FULL, Problem, battery_after, shortfall
 from postman_robot.coordination.routes import STOPS, plan_routes
 from postman_robot.coordination.scenes import Scenes, Survey
+from postman_robot.learning.arrays import Floats, Ints
 
 SHARED_FEATURES = 44
 FEATURES_PER_PLACE = 5

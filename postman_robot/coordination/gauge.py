@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from postman_robot.coordination.problem import NEARLY_FULL
 from postman_robot.site import Site
 
-FULL_PERCENT, RISE_PERCENT = 95.0, 0.5
+RISE_PERCENT = 0.5
 SILENT_AFTER_S, VOLTAGE_SMOOTHING_S, STATUS_PATIENCE_S = 15.0, 5.0, 15.0
 
 
@@ -76,6 +77,4 @@ class ChargeGauge:
         elif self._measured >= self._docked_level + RISE_PERCENT:
             self._docked_level, self._rose_at = self._measured, self._time
         self._docked_level = min(self._docked_level, self._measured)
-        return docked and (
-            self._measured >= FULL_PERCENT or self._time - self._rose_at < patience_s
-        )
+        return docked and (self._measured >= NEARLY_FULL or self._time - self._rose_at < patience_s)

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from postman_robot.coordination.problem import Flags, Floats, Problem
+from postman_robot.coordination.problem import Problem
 from postman_robot.coordination.scenes import Scenes, Survey, served, survey, within_range
+from postman_robot.learning.arrays import Flags, Floats
 from postman_robot.simulation.errands import Runs, run_errands, start_runs
 
 Ranking = Callable[[Problem, Survey, Scenes], Floats]

@@ -5,8 +5,9 @@ import math
 import numpy as np
 from numba import njit
 
-from postman_robot.coordination.problem import NEARLY_FULL, Floats, Problem
+from postman_robot.coordination.problem import NEARLY_FULL, Problem
 from postman_robot.coordination.scenes import Scenes, Survey
+from postman_robot.learning.arrays import Floats
 
 _ROUNDING = 1e-6
 

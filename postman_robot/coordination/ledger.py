@@ -84,6 +84,11 @@ class Ledger:
         rows = self._rows("SELECT * FROM bundles WHERE id > ? ORDER BY id", (after_id,))
         return [Bundle(*row) for row in rows]
 
+    def last_arrival_s(self) -> float:
+        """Return when the newest bundle came, or 0."""
+        rows = self._rows("SELECT arrived_s FROM bundles ORDER BY id DESC LIMIT 1")
+        return float(rows[0][0]) if rows else 0.0
+
     def close(self) -> None:
         """Release the file."""
         self._db.close()

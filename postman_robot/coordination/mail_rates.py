@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from postman_robot.coordination.problem import Flags, Floats, Problem
+from postman_robot.coordination.problem import Problem
+from postman_robot.learning.arrays import Flags, Floats
 
 LEVELS = 2 ** (np.arange(-40, 41) / 4)
 CHANGE_EVERY_S = 200_000.0

@@ -12,8 +12,9 @@ from postman_robot.coordination.features import (
     Errands,
     describe,
 )
-from postman_robot.coordination.problem import Floats, Problem
+from postman_robot.coordination.problem import Problem
 from postman_robot.coordination.scenes import Scenes, Survey
+from postman_robot.learning.arrays import Floats
 from postman_robot.learning.perceptron import Layers, new_layers, outputs
 
 _ACTOR, _CRITIC = (SHARED_FEATURES, 64, 32), (SHARED_FEATURES, 64, 64)

@@ -6,7 +6,7 @@ import numpy as np
 
 from postman_robot.coordination.deadlines import lateness
 from postman_robot.coordination.experience import Experience
-from postman_robot.coordination.problem import NEARLY_FULL, Flags, Floats
+from postman_robot.coordination.problem import NEARLY_FULL
 from postman_robot.coordination.scenes import (
     DRAIN_MARGIN,
     RESERVE_PERCENT,
@@ -17,6 +17,7 @@ from postman_robot.coordination.scenes import (
     within_range,
 )
 from postman_robot.coordination.situation import Situation
+from postman_robot.learning.arrays import Flags, Floats
 
 LIKELY_BUNDLES_A_TRIP = 0.05
 _LEARNED_DRAIN_MARGIN = 1.15

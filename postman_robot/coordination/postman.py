@@ -3,14 +3,16 @@
 import math
 from collections.abc import Callable, Generator
 from dataclasses import dataclass
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 import numpy as np
 
 from postman_robot.coordination.dispatcher import Decision, Dispatcher, Situation
-from postman_robot.coordination.gauge import FULL_PERCENT, Charge
+from postman_robot.coordination.events import Event
+from postman_robot.coordination.gauge import Charge
 from postman_robot.coordination.legs import Ending, Legs, Outcome
 from postman_robot.coordination.mail import Mail
+from postman_robot.coordination.problem import NEARLY_FULL
 from postman_robot.site import Site
 
 BETWEEN_PLACES, AT_PLACE_M = -1, 0.4
@@ -18,19 +20,6 @@ DOCK_TRIES, RECONSIDER_EVERY_S = 3, 1.0
 
 T = TypeVar("T")
 Ticks = Generator[None, None, T]
-
-
-class Event(NamedTuple):
-    """Something an operator would want in the log.
-
-    `kind` is arrival, errand, reached, collected, posted, charging, interrupted, failed or held.
-    """
-
-    time: float
-    kind: str
-    place: str = ""
-    letters: int = 0
-    detail: str = ""
 
 
 @dataclass
@@ -203,7 +192,7 @@ class Postman:
             return Outcome(Ending.FAILED, self.alarm)
         self.phase, self.alarm = "charging", ""
         if self.site.battery.charge_percent_per_s is None:  # the dispatcher counts on a full one
-            while self.charge.percent < FULL_PERCENT and self._charging():
+            while self.charge.percent < NEARLY_FULL and self._charging():
                 yield
         return Outcome(Ending.ARRIVED)
 

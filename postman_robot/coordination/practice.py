@@ -8,8 +8,9 @@ from numba import njit
 from postman_robot.coordination.features import Rows, describe
 from postman_robot.coordination.ground import Ground
 from postman_robot.coordination.networks import NetworkPolicy
-from postman_robot.coordination.problem import Flags, Floats, Ints, Problem
+from postman_robot.coordination.problem import Problem
 from postman_robot.coordination.scenes import Survey
+from postman_robot.learning.arrays import Flags, Floats, Ints
 from postman_robot.learning.perceptron import outputs
 from postman_robot.simulation.errands import Runs, run_errands
 

@@ -5,13 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 from numba import njit
-from numpy.typing import NDArray
 
+from postman_robot.learning.arrays import Flags, Floats
 from postman_robot.site import Site
-
-Floats = NDArray[np.float64]
-Ints = NDArray[np.int64]
-Flags = NDArray[np.bool_]
 
 FULL = 100.0
 NEARLY_FULL = 95.0  # a worn battery may never read full

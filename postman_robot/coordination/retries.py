@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from postman_robot.coordination.problem import Flags
+from postman_robot.learning.arrays import Flags
 
 FIRST_PAUSE_S, LONGEST_PAUSE_S = 30.0, 1800.0
 

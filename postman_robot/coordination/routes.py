@@ -4,7 +4,7 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from postman_robot.coordination.problem import Floats
+from postman_robot.learning.arrays import Floats
 
 STOPS = 6  # the work doubles with each
 

@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from postman_robot.coordination.problem import FULL, Flags, Floats, Ints, Problem
+from postman_robot.coordination.problem import FULL, Problem
+from postman_robot.learning.arrays import Flags, Floats, Ints
 
 DRAIN_MARGIN = 1.35  # a battery may drain 30% faster than stated, and a trip may run late
 RESERVE_PERCENT = 2.0

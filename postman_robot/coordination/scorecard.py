@@ -4,7 +4,8 @@ import math
 from collections import Counter
 from typing import Any
 
-from postman_robot.coordination.postman import Event, Postman
+from postman_robot.coordination.events import Event
+from postman_robot.coordination.postman import Postman
 
 STATUS_VERSION = 1
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from postman_robot.coordination.problem import Floats
+from postman_robot.learning.arrays import Floats
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,8 @@ from tqdm import trange
 from postman_robot.coordination.ground import Ground, mean_cost, span_s
 from postman_robot.coordination.networks import NetworkPolicy
 from postman_robot.coordination.practice import Lessons, Random, practise
-from postman_robot.coordination.problem import Flags, Floats, Problem
+from postman_robot.coordination.problem import Problem
+from postman_robot.learning.arrays import Flags, Floats
 from postman_robot.learning.perceptron import Matrix, Soap, activations, gradients
 from postman_robot.simulation.random_sites import random_problem
 

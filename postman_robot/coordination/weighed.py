@@ -14,8 +14,9 @@ from numpy.typing import NDArray
 from tqdm import tqdm
 
 from postman_robot.coordination.ground import mean_cost, span_s
-from postman_robot.coordination.problem import FULL, Floats, Ints, Problem
+from postman_robot.coordination.problem import FULL, Problem
 from postman_robot.coordination.scenes import Scenes, Survey, survey
+from postman_robot.learning.arrays import Floats, Ints
 from postman_robot.learning.ascent import ascend, perturbation_gradient
 from postman_robot.learning.weighing import mix
 

@@ -6,11 +6,14 @@ from typing import Any
 import numpy as np
 
 from postman_robot.gazebo.model import RAYS, ray_angles
-from postman_robot.learning.kernel import Array, kernel, new_stream
-from postman_robot.sensing.pose import Pose, Velocity, compose, relative
+from postman_robot.learning.arrays import Array
+from postman_robot.learning.kernel import kernel
+from postman_robot.learning.streams import new_stream
+from postman_robot.sensing.pose import compose, relative
 from postman_robot.sensing.tables import beam_table
 from postman_robot.simulation.body import reading
 from postman_robot.site import RobotProfile
+from postman_robot.site.geometry import Pose, Velocity
 
 
 class GazeboReadings:
@@ -47,10 +50,8 @@ class GazeboReadings:
 
         self.contacts += bool(cycle["touches"]) and not self.touching
         self.touching = bool(cycle["touches"])
-        self.bumpers = np.zeros(self._robot.bumpers, bool)
-        for point in cycle["touches"] if (count := self._robot.bumpers) else ():
-            x, y, _ = relative(self.true_pose, (point[0], point[1], 0.0))
-            self.bumpers[round(math.atan2(y, x) / math.tau * count) % count] = True
+        touches = (relative(self.true_pose, (x, y, 0.0)) for x, y in cycle["touches"])
+        self.bumpers = self._robot.pressed_by(math.atan2(y, x) for x, y, _ in touches)
 
 
 def _cones(robot: RobotProfile) -> Array:

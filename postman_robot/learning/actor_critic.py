@@ -7,10 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 from numba import njit
-from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
-Ints = NDArray[np.int64]
+from postman_robot.learning.arrays import Floats, Ints
 
 TRACE_DECAY = 0.87
 POLICY_RATE = 0.15

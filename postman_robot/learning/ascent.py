@@ -3,9 +3,9 @@
 from collections.abc import Callable
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-Floats = NDArray[np.float64]
+from postman_robot.learning.arrays import Floats
 
 
 def likelihood_gradient(scores: Floats, rewards: Floats, memory: float) -> Floats:

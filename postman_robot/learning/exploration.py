@@ -2,9 +2,8 @@
 
 import numpy as np
 from numba import njit
-from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
+from postman_robot.learning.arrays import Floats
 
 
 @njit(cache=True)

@@ -10,8 +10,8 @@ policy expects. Those worth something can lead; the rest guard. The only memory 
 import numpy as np
 from numba import njit
 
+from postman_robot.learning.arrays import Floats, Ints
 from postman_robot.learning.exploration import draw
-from postman_robot.learning.weighing import Floats, Ints
 
 # The columns of `weights`, which has a row of positive numbers per behaviour.
 TRAITS = ("appeal", "focus", "loyalty", "sharpness", "doubt", "reluctance")

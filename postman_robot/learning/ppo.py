@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 import torch
 
-from postman_robot.learning.kernel import Array
+from postman_robot.learning.arrays import Array
 
 DISCOUNT, TRACE, CLIP = 0.98, 0.9, 0.2
 EPOCHS, MINIBATCH = 2, 2048
@@ -65,9 +65,8 @@ class Network:
             for part in (layer[:-1], layer[-1])
         ]
         self._optimiser = torch.optim.Adam(self._tensors, betas=(0.9, 0.99), fused=True)
-        self.descend(
-            self(torch.zeros(1, len(self.layers[0]) - 1)).sum() * 0, 0.0
-        )  # makes its state
+        # A step of nothing makes the optimiser's state.
+        self.descend(self(torch.zeros(1, len(self.layers[0]) - 1)).sum() * 0, 0.0)
 
     def __call__(self, x: torch.Tensor) -> torch.Tensor:
         for i in range(0, len(self._tensors), 2):

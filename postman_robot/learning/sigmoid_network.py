@@ -7,9 +7,8 @@ layer at the step before; a feed-forward network's is empty.
 
 import numpy as np
 from numba import njit
-from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
+from postman_robot.learning.arrays import Floats
 
 
 def weight_count(inputs: int, context: int, hidden: int) -> int:

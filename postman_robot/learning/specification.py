@@ -12,10 +12,8 @@ from typing import NamedTuple
 
 import numpy as np
 from numba import njit
-from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
-Ints = NDArray[np.int64]
+from postman_robot.learning.arrays import Floats, Ints
 
 ALL_ERRANDS = -1
 

@@ -4,11 +4,9 @@ Weights and traces have a row per action, which may hold a table's entries or a 
 `gradient` is that of Q(x, a) with respect to the row of the action taken.
 """
 
-import numpy as np
 from numba import njit
-from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
+from postman_robot.learning.arrays import Floats
 
 
 @njit(cache=True, inline="always")

@@ -10,8 +10,9 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
+from postman_robot.learning.arrays import Floats
 from postman_robot.learning.exploration import boltzmann, draw, epsilon_greedy
-from postman_robot.learning.sigmoid_network import Floats, backward, forward, weight_count
+from postman_robot.learning.sigmoid_network import backward, forward, weight_count
 from postman_robot.learning.temporal_difference import advance_traces, apply_errors, td_error
 
 NONE = -1

@@ -18,10 +18,8 @@ from itertools import product
 
 import numpy as np
 from numba import njit
-from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
-Ints = NDArray[np.int64]
+from postman_robot.learning.arrays import Floats, Ints
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,7 @@ from postman_robot.nodes import messages
 from postman_robot.nodes.client import Robot
 from postman_robot.nodes.health_board import LEVELS, HealthBoard
 from postman_robot.nodes.inbox import LATCHED, Inbox, either_qos
+from postman_robot.site.geometry import Pose
 
 STALE_AFTER_S, COST_WINDOW_S = 2.0, 900.0
 
@@ -25,7 +26,7 @@ class Feed:
     def __init__(self, robot: Robot) -> None:
         self.building: Building | None = None
         self.status: dict[str, Any] = {}
-        self.pose: messages.Pose | None = None
+        self.pose: Pose | None = None
         self.route: list[tuple[float, float]] = []
         self.ranges: list[float] = []  # from the centre, counter-clockwise from straight ahead
         self.confidence = 0.0

@@ -13,8 +13,9 @@ from postman_robot.monitor.building import Building
 from postman_robot.site import InputError, Site
 
 if TYPE_CHECKING:
+    from postman_robot.coordination.events import Event
     from postman_robot.coordination.ledger import Ledger
-    from postman_robot.coordination.postman import Event, Postman
+    from postman_robot.coordination.postman import Postman
     from postman_robot.coordination.scorecard import Scorecard
 
 FORMAT, VERSION = "postman_robot run", 1

@@ -9,11 +9,12 @@ import jinja2
 import numpy as np
 from matplotlib.figure import Figure
 
+from postman_robot.learning.arrays import Floats
 from postman_robot.learning.atomic import atomic_write
 from postman_robot.monitor import tables
 from postman_robot.monitor.building import COLOURS
 from postman_robot.monitor.drawing import draw_building, map_height, plain_style
-from postman_robot.monitor.run_log import Floats, Run
+from postman_robot.monitor.run_log import Run
 from postman_robot.monitor.wording import clock
 from postman_robot.site import config_path
 

@@ -6,26 +6,15 @@ from array import array
 from collections import defaultdict
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from postman_robot.coordination.events import Event
+from postman_robot.learning.arrays import Floats
 from postman_robot.monitor.building import Building
 from postman_robot.monitor.recorder import COLUMNS, read_header
 from postman_robot.site import InputError
-
-Floats = NDArray[np.float64]
-
-
-class Entry(NamedTuple):
-    """An event of the postman's."""
-
-    time: float
-    kind: str
-    place: str
-    letters: int
-    detail: str
 
 
 @dataclass
@@ -48,7 +37,7 @@ class Run:
     about: dict[str, Any]
     samples: dict[str, Floats]
     starts: list[int]
-    events: list[Entry]
+    events: list[Event]
     mail: list[Letters]
     damaged_lines: int
 
@@ -80,7 +69,7 @@ def read_run(path: Path) -> Run:
     table = np.frombuffer(reader.samples).reshape(-1, len(COLUMNS))
     zero = float(table[0, 0])
     table[:, 0] -= zero
-    events = [entry._replace(time=round(entry.time - zero, 2)) for entry in reader.events]
+    events = [event._replace(time=round(event.time - zero, 2)) for event in reader.events]
     mail = reader.delivered + reader.carried + [b for bs in reader.waiting.values() for b in bs]
     for b in mail:
         b.arrived = round(b.arrived - zero, 2)
@@ -98,7 +87,7 @@ class _Reader:
     about: dict[str, Any] = field(default_factory=dict)
     samples: "array[float]" = field(default_factory=lambda: array("d"))
     starts: list[int] = field(default_factory=list)
-    events: list[Entry] = field(default_factory=list)
+    events: list[Event] = field(default_factory=list)
     waiting: dict[str, list[Letters]] = field(default_factory=lambda: defaultdict(list))
     carried: list[Letters] = field(default_factory=list)
     delivered: list[Letters] = field(default_factory=list)
@@ -136,16 +125,16 @@ class _Reader:
                 self.waiting[bundle.office].append(bundle)
 
     def _event(self, time: float, kind: str, place: str, letters: int, detail: str) -> None:
-        entry = Entry(self._time(time), str(kind), str(place), int(letters), str(detail))
-        self.events.append(entry)
+        event = Event(self._time(time), str(kind), str(place), int(letters), str(detail))
+        self.events.append(event)
         if kind == "arrival":
-            self.waiting[entry.place].append(Letters(entry.place, entry.letters, entry.time))
+            self.waiting[event.place].append(Letters(event.place, event.letters, event.time))
         elif kind == "collected":
-            for bundle in self.waiting.pop(entry.place, []):
-                bundle.collected = entry.time
+            for bundle in self.waiting.pop(event.place, []):
+                bundle.collected = event.time
                 self.carried.append(bundle)
         elif kind == "posted":
-            self._post(entry.time)
+            self._post(event.time)
 
     def _post(self, time: float) -> None:
         for bundle in self.carried:

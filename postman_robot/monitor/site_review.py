@@ -11,9 +11,8 @@ from postman_robot.coordination.scenes import needed_percent, served
 from postman_robot.navigation.planner import Planner
 from postman_robot.site import OccupancyMap, Site
 from postman_robot.site.floor import FloorDistances, floor_around
+from postman_robot.site.geometry import Point
 from postman_robot.site.placement import misplaced
-
-Point = tuple[float, float]
 
 
 @dataclass
@@ -105,10 +104,9 @@ def _plan_routes(site: Site, map_: OccupancyMap, review: Review) -> None:
     hub = site.mailbox if site.mailbox in review.usable else site.charger
     planner = Planner(map_, site.robot)
     ends = map_.to_grid([place.pose[:2] for place in site.places]) * map_.resolution
-    for i in review.usable:
-        if i == hub:
-            continue
-        route = planner.plan(tuple(ends[hub]), tuple(ends[i]))
+    others = [i for i in review.usable if i != hub]
+    routes = planner.plan_all(tuple(ends[hub]), map(tuple, ends[others]))
+    for i, route in zip(others, routes, strict=True):
         if route is None:
             review.faults[site.names[i]] = f"the planner finds no way from {site.names[hub]}"
         else:

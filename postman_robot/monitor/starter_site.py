@@ -9,10 +9,10 @@ from scipy import ndimage
 
 from postman_robot.site import InputError, OccupancyMap, RobotProfile
 from postman_robot.site.floor import floor_around
+from postman_robot.site.geometry import Point
 
 SPARE_M, ROOMY_M, APART_M, MOST_CANDIDATES = 0.05, 0.25, 1.0, 50_000
 
-Point = tuple[float, float]
 
 _TEMPLATE = """\
 # A site for postman_robot. After each change, run `postman-robot site check` on this file.

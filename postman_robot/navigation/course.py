@@ -4,12 +4,14 @@ import math
 
 import numpy as np
 
-from postman_robot.learning.kernel import Array, kernel
+from postman_robot.learning.arrays import Array
+from postman_robot.learning.kernel import kernel
 from postman_robot.navigation.obstacles import Obstacles
-from postman_robot.navigation.planner import FOUND, Planner, Point, clearance_at
+from postman_robot.navigation.planner import FOUND, Planner, clearance_at
 from postman_robot.navigation.route import LOOK_AHEAD_M, SPACING_M, Guide, follow, respace
-from postman_robot.sensing.pose import Pose, relative
+from postman_robot.sensing.pose import relative
 from postman_robot.site import OccupancyMap, RobotProfile
+from postman_robot.site.geometry import Point, Pose
 
 SEARCH_BUDGET, REPAIR_BUDGET = 200_000, 4000  # places a cycle: about 40 ms and 1 ms
 REPAIR_EVERY_S = 0.35

@@ -6,9 +6,9 @@ import numpy as np
 
 from postman_robot.navigation.route import Guide
 from postman_robot.sensing.fusion import Percept
-from postman_robot.sensing.pose import Velocity
 from postman_robot.sensing.tables import SECTORS
 from postman_robot.site import RobotProfile
+from postman_robot.site.geometry import Velocity
 
 SHY_M, SHYNESS = 0.25, 0.8  # the gap below which it leans away, and by how many radians at most
 TURN_GAIN = 2.0

@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from postman_robot.learning.kernel import Array, Record, kernel
+from postman_robot.learning.arrays import Array, Record
+from postman_robot.learning.kernel import kernel
 from postman_robot.sensing.fusion import Percept
-from postman_robot.sensing.pose import Velocity
 from postman_robot.sensing.tables import beam_table, body_record, require_beams
 from postman_robot.site import RobotProfile
+from postman_robot.site.geometry import Velocity
 
 STALE_S = 0.3  # for commands, and for each ring beyond its own sweep
 MARGIN_M = 0.05  # kept clear round the body
@@ -34,9 +35,8 @@ class Guard:
         self._percept: Percept | None = None
         self._wanted, self._asked_at = STOP, -math.inf
         self._barred_until = {1: -math.inf, -1: -math.inf}  # ahead and astern
-        safe_speed(
-            self._body[0], self._beams, np.zeros(robot.beams), 1.0, 0.0, 0.0, 0.0, 0.0
-        )  # compiles
+        # Compile now, not while the robot moves.
+        safe_speed(self._body[0], self._beams, np.zeros(robot.beams), 1.0, 0.0, 0.0, 0.0, 0.0)
 
     def sense(self, percept: Percept) -> None:
         """Take the newest percept."""

@@ -4,11 +4,12 @@ import math
 
 import numpy as np
 
-from postman_robot.learning.kernel import Array, Record, kernel
+from postman_robot.learning.arrays import Array, Record
+from postman_robot.learning.kernel import kernel
 from postman_robot.navigation.planner import COMFORT_M, Planner, clearance_at
-from postman_robot.sensing.pose import Pose
 from postman_robot.sensing.tables import beam_table, require_beams
 from postman_robot.site import RobotProfile
+from postman_robot.site.geometry import Pose
 
 REACH_M = 1.6  # beyond the body; further off, a cone is too wide to say where its echo came from
 SLACK_M = 0.05  # echoes make things look fatter than they are

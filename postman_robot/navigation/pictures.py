@@ -8,8 +8,8 @@ from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 from matplotlib.transforms import Affine2D
 
+from postman_robot.learning.arrays import Array
 from postman_robot.learning.atomic import atomic_write
-from postman_robot.learning.kernel import Array
 from postman_robot.simulation.trials import Trial
 from postman_robot.site import OccupancyMap
 

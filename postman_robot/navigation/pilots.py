@@ -8,8 +8,8 @@ from postman_robot.learning.policy_file import PolicyError, load_policy
 from postman_robot.navigation.follower import Follower
 from postman_robot.navigation.route import Guide
 from postman_robot.sensing.fusion import Percept
-from postman_robot.sensing.pose import Velocity
 from postman_robot.site import RobotProfile, config_path
+from postman_robot.site.geometry import Velocity
 
 KIND = "navigator"
 # A policy file's metadata names its "method". Each module has `make_pilot(policy, robot)`.

@@ -4,20 +4,22 @@ Positions are metres in the grid's frame.
 """
 
 import math
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 import numpy as np
 
-from postman_robot.learning.kernel import Array, Record, kernel
+from postman_robot.learning.arrays import Array, Record
+from postman_robot.learning.kernel import kernel
 from postman_robot.navigation.route import SPACING_M, respace
 from postman_robot.sensing.tables import record_type
 from postman_robot.site import OccupancyMap, RobotProfile
+from postman_robot.site.geometry import Point
 
 COMFORT_M = 0.4  # a gap to the walls beyond which floor costs no more than its length
 ESCAPE_M = 0.35  # round the start and the goal, tighter floor than usual may be crossed
 SEARCHING, FOUND, NO_WAY = range(3)
 
-Point = tuple[float, float]
 _MOVES = np.array([(a, b) for a in range(-2, 3) for b in range(-2, 3) if math.gcd(a, b) == 1])
 _NODE = np.dtype([("cost", "f4"), ("rate", "f4"), ("search", "i4"), ("parent", "i4")], align=True)
 _ENTRY = np.dtype([("key", "f4"), ("node", "i4")], align=True)
@@ -77,6 +79,16 @@ class Planner:
         """Search to the end in one go."""
         self.begin(start, goal, bound)
         return self.route() if self.advance(len(self._heap)) == FOUND else None
+
+    def plan_all(self, start: Point, goals: Iterable[Point]) -> Iterator[Array | None]:
+        """Search the whole floor once, for the routes to many goals where the robot has room."""
+        self.begin(start, start)
+        self._search["goal"] = -1  # never found
+        self.advance(len(self._heap))
+        for goal in goals:
+            node, self._ends = self._nodes[self._node(goal)], (start, goal)
+            reached = node["search"] == self._searches and node["cost"] < math.inf
+            yield self.route() if reached else None
 
     def cost(self, points: Array) -> float:
         """Return what a route costs now, in metres of open floor; infinity if it is too tight."""

@@ -6,13 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from postman_robot.learning.kernel import Array, Record, kernel
+from postman_robot.learning.arrays import Array, Record
+from postman_robot.learning.kernel import kernel
 from postman_robot.learning.policy_file import PolicyError, PolicyFile
 from postman_robot.navigation.route import LOOK_AHEAD_M, Guide
 from postman_robot.sensing.fusion import Percept
-from postman_robot.sensing.pose import Velocity
 from postman_robot.sensing.tables import SECTORS, beam_table, body_record
 from postman_robot.site import RobotProfile
+from postman_robot.site.geometry import Velocity
 
 BETA = 2.0
 INPUTS, HIDDEN, ACTIONS = SECTORS + 2 * len(LOOK_AHEAD_M) + 12, 64, 2
@@ -52,9 +53,8 @@ class LearnedPilot:
         self._action = np.zeros(ACTIONS, np.float32)
         self._slowest = -math.inf if len(_sensed_sectors(robot)) == SECTORS else 0.0  # never blind
         still = np.zeros(SECTORS), np.zeros((len(LOOK_AHEAD_M), 2)), 0.0, 0.0, 0.0
-        _steer(
-            layers, self._body, beta, *still, self._inputs, self._scratch, self._action
-        )  # compiles
+        # Compile now, not while the robot moves.
+        _steer(layers, self._body, beta, *still, self._inputs, self._scratch, self._action)
 
     def reset(self, goal_xy: tuple[float, float]) -> None:
         """Forget the last action."""

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from postman_robot.learning.kernel import Array, kernel
+from postman_robot.learning.arrays import Array
+from postman_robot.learning.kernel import kernel
 
 SPACING_M = 0.1
 LOOK_AHEAD_M = (0.4, 0.8, 1.4, 2.2)

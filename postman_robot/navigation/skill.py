@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from postman_robot.learning.kernel import Array
+from postman_robot.learning.arrays import Array
 from postman_robot.navigation.course import Course
 from postman_robot.navigation.follower import turn_toward
 from postman_robot.navigation.guard import CREEP_M_S, MARGIN_M, STOP
@@ -15,8 +15,9 @@ from postman_robot.navigation.pilots import Pilot
 from postman_robot.navigation.planner import FOUND, SEARCHING
 from postman_robot.navigation.route import Guide
 from postman_robot.sensing.fusion import Percept
-from postman_robot.sensing.pose import Pose, Velocity, relative, wrap
+from postman_robot.sensing.pose import relative, wrap
 from postman_robot.site import OccupancyMap, RobotProfile
+from postman_robot.site.geometry import Pose, Velocity
 
 ARRIVED_M, ARRIVED_RAD = 0.18, 0.06
 STUCK_S, MAP_FREE_STUCK_S = 3.0, 400.0  # without progress

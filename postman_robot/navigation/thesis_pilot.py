@@ -6,16 +6,18 @@ from pathlib import Path
 
 import numpy as np
 
+from postman_robot.learning.arrays import Floats
 from postman_robot.learning.policy_file import PolicyError, PolicyFile, save_policy
-from postman_robot.learning.sigmoid_network import Floats, weight_count
+from postman_robot.learning.sigmoid_network import weight_count
 from postman_robot.learning.value_learner import NONE, evaluate, learner_with, remember
 from postman_robot.navigation import thesis_skill as skill
 from postman_robot.navigation.follower import turn_toward
 from postman_robot.navigation.pilots import KIND
 from postman_robot.navigation.route import Guide
 from postman_robot.sensing.fusion import Percept
-from postman_robot.sensing.pose import Velocity, wrap
+from postman_robot.sensing.pose import wrap
 from postman_robot.site import RobotProfile
+from postman_robot.site.geometry import Velocity
 
 HOMING_M_S, AT_REST_M_S = 0.25, 0.02
 ALIGNED_RAD, STEP_SLACK_M = 0.15, 0.02

@@ -5,9 +5,9 @@ import math
 import numpy as np
 from numba import njit
 
+from postman_robot.learning.arrays import Floats
 from postman_robot.learning.coarse_coding import coarse_code
 from postman_robot.learning.exploration import draw, epsilon_greedy
-from postman_robot.learning.sigmoid_network import Floats
 from postman_robot.learning.specification import Constraint, Cost, Specification
 from postman_robot.sensing.tables import SECTORS
 

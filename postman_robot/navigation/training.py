@@ -9,9 +9,11 @@ from typing import Any
 import numpy as np
 import torch
 
-from postman_robot.learning.kernel import Array, kernel, normal
+from postman_robot.learning.arrays import Array
+from postman_robot.learning.kernel import kernel
 from postman_robot.learning.policy_file import PolicyError, load_policy, save_policy
 from postman_robot.learning.ppo import Ppo, Rollout
+from postman_robot.learning.streams import normal
 from postman_robot.navigation.pilots import KIND
 from postman_robot.navigation.policy import (
     ACTIONS,
@@ -57,23 +59,8 @@ def varied_robots(count: int, seed: int) -> list[RobotProfile]:
         )
         if random.random() < 0.4:  # a lidar, as fusion leaves it: the nearest point of each sector
             step, sweep_s = math.tau / SECTORS, random.choice([0.1, 0.2])
-            rings = (
-                SensorRing(
-                    "scan",
-                    "lidar",
-                    SECTORS,
-                    0.05,
-                    3.0,
-                    0.0,
-                    step,
-                    step,
-                    0.0,
-                    sweep_s,
-                    0.01,
-                    0.0,
-                    0.005,
-                ),
-            )
+            lidar = SensorRing("scan", "lidar", SECTORS, 0.05, 3.0, 0.0, step, step)
+            rings = (dataclasses.replace(lidar, sweep_s=sweep_s, noise_m=0.01, fault_rate=0.005),)
         robots.append(dataclasses.replace(default, sensors=rings, **body))
     return robots
 

@@ -13,9 +13,9 @@ from tf2_msgs.msg import TFMessage
 
 from postman_robot.nodes import messages
 from postman_robot.nodes.inbox import LATCHED, either_qos
-from postman_robot.nodes.messages import Pose, Velocity
 from postman_robot.nodes.shell import Shell
 from postman_robot.site import SensorRing
+from postman_robot.site.geometry import Pose, Velocity
 
 STALE_COMMAND_S = 0.3
 

@@ -39,10 +39,7 @@ class BatteryNode(Shell):
         battery.advance(max(0.0, now - self._time), messages.pose_from_ros(truth.pose)[:2])
         self._time = now
         self._checkpoint.write(battery.percent, now)
-        state = BatteryState(percentage=battery.percent / 100, present=True)
-        state.header.stamp = truth.header.stamp
-        state.voltage = state.current = state.temperature = math.nan
-        state.charge = state.capacity = state.design_capacity = math.nan
+        state = messages.battery_to_ros(truth.header.stamp, battery.percent)
         if not battery.charging:
             state.power_supply_status = state.POWER_SUPPLY_STATUS_DISCHARGING
         elif battery.percent < 100:

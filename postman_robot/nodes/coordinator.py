@@ -13,10 +13,11 @@ from sensor_msgs.msg import BatteryState
 from std_msgs.msg import Bool, Float32, Float32MultiArray, String, UInt32
 
 from postman_robot.coordination.dispatcher import Dispatcher
+from postman_robot.coordination.events import Event
 from postman_robot.coordination.gauge import ChargeGauge
 from postman_robot.coordination.ledger import FILE_NAME, Ledger
 from postman_robot.coordination.mail import Mail
-from postman_robot.coordination.postman import Event, Postman
+from postman_robot.coordination.postman import Postman
 from postman_robot.coordination.scorecard import Scorecard
 from postman_robot.nodes import messages
 from postman_robot.nodes.action_legs import ActionLegs

@@ -17,6 +17,7 @@ from postman_robot.nodes.percepts import blank_percept, percept_to_ros
 from postman_robot.nodes.ring_input import RingInput
 from postman_robot.nodes.shell import ERROR, WARN, Health, Shell
 from postman_robot.sensing.fusion import Fusion, Percept
+from postman_robot.site.geometry import Pose, Velocity
 
 JUMP_M, JUMP_SHOWN_S = 0.5, 30.0
 
@@ -38,7 +39,7 @@ class FusionNode(Shell):
 
     def clock_set_back(self) -> None:
         self._fusion = Fusion(self.robot)
-        self._motion: tuple[messages.Pose, messages.Velocity] | None = None
+        self._motion: tuple[Pose, Velocity] | None = None
         self._moved_at = self._jumped_at = self._ticked_at = -math.inf
         self._not_finite = False
 

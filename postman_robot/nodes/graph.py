@@ -1,21 +1,18 @@
 """The node list, declared once for the launch files and the command. This module imports no ROS."""
 
 import importlib
-import os
-import tempfile
-import time
-import zlib
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from postman_robot.coordination.methods import METHODS
 from postman_robot.monitor.recorder import claim_log
-from postman_robot.nomad.addresses import emulator_place, free_address
-from postman_robot.site import InputError, Site, load_map, load_site
-from postman_robot.site.schema import unknown
+from postman_robot.nodes.options import BASES, Base, Options
+from postman_robot.nodes.preflight import check
+from postman_robot.nodes.state import POSE_FILE, make_state_dir
+from postman_robot.nomad.addresses import free_address
+from postman_robot.site import InputError
 
-POSE_FILE = "pose.npy"
+RESTART_AFTER_S = 0.5
 
 # kind: (node name, module:class)
 NODE_CLASSES = {
@@ -36,60 +33,6 @@ NODE_CLASSES = {
 }
 
 
-class Base(NamedTuple):
-    """The kinds of node that make a base, each with the options it takes as parameters.
-
-    A `simulated` base publishes /clock and sim/true_pose, and gets a simulated battery.
-    """
-
-    nodes: dict[str, tuple[str, ...]]
-    simulated: bool
-
-
-_SIMULATION, _DRIVER = ("speed", "seed", "start", "world"), ("address", "nomad_settings")
-BASES = {
-    "sim": Base({"simulator": _SIMULATION}, simulated=True),
-    "gazebo": Base({"gazebo_bridge": (*_SIMULATION, "gui")}, simulated=True),
-    "nomad-emulator": Base(
-        {"nomad_emulator": (*_SIMULATION, "address"), "nomad_driver": _DRIVER}, simulated=True
-    ),
-    "nomad": Base({"nomad_driver": _DRIVER}, simulated=False),
-    "external": Base({}, simulated=False),
-}
-
-
-def _option(default: Any, about: str, choices: tuple[str, ...] = ()) -> Any:
-    return field(default=default, metadata={"about": about, "choices": choices})
-
-
-@dataclass(frozen=True)
-class Options:
-    """Each field is a launch argument, and an option of the command."""
-
-    site: str = _option("", "site file; the thesis's building if empty")
-    robot: str = _option("", "robot profile, a file or a shipped name; the site's own if empty")
-    base: str = _option("sim", "what the stack drives", tuple(BASES))
-    coordinator: str = _option("rbi", "how errands are chosen", (*METHODS, "none"))
-    policy: str = _option("", "coordinator policy file; the site's or the shipped one if empty")
-    navigator: str = _option("", "navigator policy file, follower, or external for Nav2")
-    localiser: str = _option("own", "who publishes map->odom", ("own", "external"))
-    letters: str = _option("", "where mail comes from", ("", "simulated", "requests"))
-    start: str = _option("", "place where the robot stands; else where it last was, or the charger")
-    speed: float = _option(1.0, "simulated seconds a second; 0 is as fast as the graph keeps up")
-    use_sim_time: bool = _option(False, "follow /clock on a base that is not ours")
-    seed: int = _option(0, "seed of the simulated mail and noise")
-    world: str = _option("", "map of the simulated world, if it differs from the site's")
-    gui: bool = _option(False, "open Gazebo's window")
-    address: str = _option("", "the Nomad's host, host:port or serial port")
-    nomad_settings: str = _option("", "file of the Nomad driver's parameters")
-    dock_service: str = _option("", "the base's std_srvs/Trigger service that docks")
-    undock_service: str = _option("", "the base's std_srvs/Trigger service that undocks")
-    state_dir: str = _option("", "folder of the mail ledger and other lasting state")
-    record: str = _option("", "file to log the run in, for `postman-robot report`")
-    namespace: str = _option("", "namespace of every node and topic")
-    frame_prefix: str = _option("", "put before the name of every frame but map")
-
-
 class NodePlan(NamedTuple):
     """One node to start."""
 
@@ -104,29 +47,12 @@ def node_class(kind: str) -> Any:
     return getattr(importlib.import_module(f"postman_robot.nodes.{module}"), name)
 
 
-def _state_home() -> Path:
-    return Path(os.environ.get("XDG_STATE_HOME") or Path.home() / ".local/state") / "postman_robot"
-
-
-def default_state_dir(site: Site, namespace: str) -> Path:
-    """Return the folder in which a real robot keeps its state for this site file."""
-    key = zlib.crc32(f"{site.path.resolve()} {namespace.strip('/')}".encode())
-    return _state_home() / f"{site.path.stem}-{key:08x}"
-
-
 def plan_graph(options: Options, one_process: bool = False) -> list[NodePlan]:
     """Check the options and every file they name, make the state folder, and list the nodes."""
     if options.base == "nomad-emulator" and not options.address:
         options = replace(options, address=free_address())
     site, base = check(options), BASES[options.base]
-    if options.state_dir:
-        state_dir = Path(options.state_dir).expanduser()
-    elif base.simulated:  # each simulation starts afresh
-        (runs := _state_home() / "runs").mkdir(parents=True, exist_ok=True)
-        state_dir = Path(tempfile.mkdtemp(prefix=time.strftime("%Y%m%d-%H%M%S-"), dir=runs))
-    else:
-        state_dir = default_state_dir(site, options.namespace)
-    state_dir.mkdir(parents=True, exist_ok=True)
+    state_dir = make_state_dir(options.state_dir, site, options.namespace, base.simulated)
     if options.start:
         (state_dir / POSE_FILE).unlink(missing_ok=True)
 
@@ -173,46 +99,3 @@ def _nodes(options: Options, base: Base) -> dict[str, dict[str, Any]]:
         nodes["coordinator"]["real"] = not base.simulated
         nodes["coordinator"] |= _pick(options, ("policy", "dock_service", "undock_service"))
     return nodes
-
-
-def check(options: Options) -> Site:
-    """Refuse bad input before any node starts, and return the site."""
-    for name, spec in Options.__dataclass_fields__.items():
-        value, choices = getattr(options, name), spec.metadata["choices"]
-        if choices and value not in choices:
-            raise InputError(name, unknown("value", value, filter(None, choices)))
-    if not (0 <= options.speed <= 1000 and 0 <= options.seed < 2**63):
-        raise InputError("speed and seed", "speed is from 0 to 1000, and a seed is not negative")
-    site = load_site(options.site or None, options.robot or None)
-    site.require_map()
-    if options.world:
-        load_map(options.world)
-    try:
-        site.index(options.start or site.names[0])
-    except ValueError as error:
-        raise InputError(site.path, f"start: {error}") from None
-    _check_base(options, site)
-    # The policy code is slow to import, and the shipped policies fit every site and robot.
-    navigator = options.navigator or site.policies.get("navigator")
-    if navigator and navigator != "external":
-        from postman_robot.navigation.pilots import load_pilot
-
-        load_pilot(navigator, site.robot)
-    if options.coordinator != "none" and (options.policy or options.coordinator in site.policies):
-        from postman_robot.coordination.policies import policy_for
-
-        policy_for(site, options.coordinator, options.policy or None)
-    return site
-
-
-def _check_base(options: Options, site: Site) -> None:
-    if options.base == "gazebo":
-        from postman_robot.gazebo.startup import gazebo_python
-
-        gazebo_python()
-    elif options.base.startswith("nomad"):
-        from postman_robot.nomad.settings import read_settings
-
-        read_settings(site.robot, options.address, options.nomad_settings)
-        if options.base == "nomad-emulator":
-            emulator_place(options.address)

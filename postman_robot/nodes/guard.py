@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 from geometry_msgs.msg import TwistStamped
+from rclpy.qos import qos_check_compatible
 from std_msgs.msg import Bool, Float64MultiArray, Header, String, UInt8MultiArray
 
 from postman_robot.navigation.guard import STALE_S, STOP, Guard
@@ -16,6 +17,7 @@ from postman_robot.nodes.inbox import LATCHED, either_qos, type_name
 from postman_robot.nodes.percepts import blank_percept, percept_from_ros
 from postman_robot.nodes.shell import ERROR, WARN, Health, Shell
 from postman_robot.nodes.state import Latch
+from postman_robot.site.geometry import Velocity
 
 SENSOR_PATIENCE_S, ZEROS_FOR_S = 1.0, 2.0
 
@@ -32,10 +34,6 @@ class GuardNode(Shell):
         super().__init__("guard", parameters)
         self._drives = self.setting("drives", True, "false if an outside navigator sends cmd_vel")
         self._blank = blank_percept(self.robot)
-        warm = Guard(self.robot)
-        warm.sense(self._blank)
-        warm.request(0.0, (0.1, 0.0))
-        warm.command(0.0)
         self.clock_set_back()
         self._stop = Latch(self.state_dir / "emergency_stop")
         self._hold: str | None = None
@@ -71,11 +69,16 @@ class GuardNode(Shell):
 
     def _base_fault(self) -> str:
         topic = self._commands.topic_name
-        types = {info.topic_type for info in self.get_subscriptions_info_by_topic(topic)}
+        listeners = self.get_subscriptions_info_by_topic(topic)
+        types = {info.topic_type for info in listeners}
         if not types:
             return f"no base listens to {topic}"
         if type_name(self._kind) not in types:
             return f"the base wants {min(types)} on {topic}; change stamped_cmd_vel in the profile"
+        if not self._commands.get_subscription_count():
+            wanted = listeners[0].qos_profile
+            cause = qos_check_compatible(self._commands.qos_profile, wanted)[1].strip("; ")
+            return f"the base's QoS on {topic} does not match: {cause or 'cause unknown'}"
         return ""
 
     def _set_stop(self, on: bool) -> str:
@@ -133,7 +136,7 @@ class GuardNode(Shell):
             self._hold = hold
             self._holds.publish(String(data=hold))
 
-    def _send(self, velocity: messages.Velocity, insist: bool) -> None:
+    def _send(self, velocity: Velocity, insist: bool) -> None:
         wall = time.monotonic()
         if any(velocity) or self._quiet_from == math.inf:
             self._quiet_from = wall + ZEROS_FOR_S

@@ -36,9 +36,8 @@ class Heartbeat:
         else:
             raise InputError(folder, f"'{name}' is already running with this state folder")
         self._mark(0)
-        self._turn = 2 * sum(
-            peer < name for peer in self._peers
-        )  # so that one peer does the killing
+        # Peers take turns, so that one does the killing.
+        self._turn = 2 * sum(peer < name for peer in self._peers)
         self._unchanged = dict.fromkeys(self._peers, ((0, 0), 0))
 
     def beat(self) -> list[str]:

@@ -4,15 +4,16 @@ import dataclasses
 import sys
 from typing import Any
 
+import voluptuous as vol
 from launch import LaunchDescription
 from launch.actions import DeclareLaunchArgument, LogInfo, OpaqueFunction
 from launch_ros.actions import Node
 
-from postman_robot.nodes.graph import Options, plan_graph
+from postman_robot.nodes.graph import RESTART_AFTER_S, plan_graph
 from postman_robot.nodes.interfaces import prepare_ros
-from postman_robot.site import InputError, config_path
+from postman_robot.nodes.options import Options
+from postman_robot.site import InputError, config_path, schema
 
-RESTART_AFTER_S = 0.5
 # launch argument: (package and executable, its option for a layout, the shipped layout)
 VIEWERS = {
     "rqt": ("rqt_gui", "--perspective-file", "postman.perspective"),
@@ -41,7 +42,8 @@ def describe(**defaults: Any) -> LaunchDescription:
 
 def _nodes(context: Any) -> list[Any]:
     given = context.launch_configurations
-    options = Options(**{f.name: _value(f, given[f.name]) for f in dataclasses.fields(Options)})
+    kinds = {field.name: type(field.default) for field in dataclasses.fields(Options)}
+    options = Options(**{name: _value(name, kind, given[name]) for name, kind in kinds.items()})
     plans = plan_graph(options)
     prepare_ros()
     nodes = [
@@ -66,18 +68,14 @@ def _nodes(context: Any) -> list[Any]:
             parameters=[{"use_sim_time": name == "rviz" and plans[0].parameters["use_sim_time"]}],
         )
         for name, (program, option, layout) in VIEWERS.items()
-        if _is_on(given[name])
+        if _value(name, bool, given[name])
     ]
     return [LogInfo(msg=f"State folder: {plans[0].parameters['state_dir']}"), *nodes]
 
 
-def _is_on(text: str) -> bool:
-    return text.lower() in ("true", "1", "yes", "on")
-
-
-def _value(field: dataclasses.Field[Any], text: str) -> Any:
-    kind: Any = type(field.default)
+def _value(name: str, kind: type, text: str) -> Any:
     try:
-        return _is_on(text) if kind is bool else kind(text)
-    except ValueError:
-        raise InputError(field.name, f"expected a number, not '{text}'") from None
+        return schema.flag(text) if kind is bool else kind(text)
+    except (ValueError, vol.Invalid):
+        wanted = "true or false" if kind is bool else "a number"
+        raise InputError(name, f"expected {wanted}, not '{text}'") from None

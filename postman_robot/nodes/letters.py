@@ -8,6 +8,8 @@ from postman_robot.coordination.ledger import FILE_NAME, Ledger
 from postman_robot.nodes.shell import Shell
 from postman_robot.simulation.letters import LetterStream
 
+LEAP_S = 3600.0  # a clock that jumps this far brings no mail for the time between
+
 
 class LettersNode(Shell):
     """A request is answered only once its letter is on disk."""
@@ -17,7 +19,7 @@ class LettersNode(Shell):
         self._seed = self.setting("seed", 0, "seed of the simulated mail")
         self._ledger = Ledger(self.state_dir / FILE_NAME)
         self._stream: LetterStream | None = None
-        self._drawn_to = 0.0
+        self._drawn_to = self._ledger.last_arrival_s()  # a restart neither skips nor repeats mail
         if self.setting("simulated", True, "make up mail at the site's rates"):
             self.cycle_timer(self._draw)
         for office in self.site.offices:
@@ -34,8 +36,9 @@ class LettersNode(Shell):
 
     def _draw(self) -> None:
         now = self.job_time()
-        if self._stream is None or now - self._drawn_to > 3600:  # a clock that leaps brings no mail
-            self._stream = LetterStream(self.site, self._seed, max(0.0, now - 1))
+        leapt = abs(now - self._drawn_to) > LEAP_S
+        if self._stream is None or leapt:
+            self._stream = LetterStream(self.site, self._seed, now if leapt else self._drawn_to)
         self._drawn_to = now
         for arrival in self._stream.until(now):
             self._ledger.add(self.site.names[arrival.place], arrival.letters, arrival.time)

@@ -9,14 +9,14 @@ from std_msgs.msg import Bool, Float32, Float64MultiArray
 from tf2_msgs.msg import TFMessage
 
 from postman_robot.nodes import messages
-from postman_robot.nodes.graph import POSE_FILE
 from postman_robot.nodes.inbox import LATCHED, either_qos
 from postman_robot.nodes.percepts import blank_percept, percept_from_ros
 from postman_robot.nodes.shell import ERROR, Health, Shell
-from postman_robot.nodes.state import Checkpoint
+from postman_robot.nodes.state import POSE_FILE, Checkpoint
 from postman_robot.sensing.fusion import Percept
 from postman_robot.sensing.localiser import Localiser
-from postman_robot.sensing.pose import Pose, compose
+from postman_robot.sensing.pose import compose
+from postman_robot.site.geometry import Pose
 
 TRANSFORM_PATIENCE_S = 3.0
 
@@ -57,7 +57,7 @@ class LocaliserNode(_PoseNode):
         super().__init__(parameters)
         start = self.setting("start", "", "place to start at; empty for the charger")
         seed = self.setting("seed", 0, "seed of the particle filter")
-        pose = self.site.places[self.site.index(start) if start else self.site.charger].pose
+        pose = self.site.start_pose(start)
         self._checkpoint = Checkpoint(self.state_dir / POSE_FILE, 3)
         Localiser(self.site.require_map(), self.robot, pose, seed).update(self.blank)
         self._filter = Localiser(self.site.require_map(), self.robot, pose, seed)

@@ -6,10 +6,10 @@ from typing import Any
 
 from builtin_interfaces.msg import Duration, Time
 from geometry_msgs.msg import PoseStamped, TransformStamped, Twist, TwistStamped
+from sensor_msgs.msg import BatteryState
 from std_msgs.msg import Float32MultiArray
 
-Pose = tuple[float, float, float]
-Velocity = tuple[float, float]
+from postman_robot.site.geometry import Pose, Velocity
 
 
 def stamp_to_ros(seconds: float) -> Time:
@@ -82,3 +82,12 @@ def twist_from_ros(message: Any) -> Velocity:
 
 def floats_to_ros(values: Any) -> Float32MultiArray:
     return Float32MultiArray(data=array("f", values))
+
+
+def battery_to_ros(stamp: Time, percent: float = math.nan, volts: float = math.nan) -> BatteryState:
+    """Make a state that says, with NaN, that all else is unknown."""
+    state = BatteryState(percentage=percent / 100, voltage=volts, present=True)
+    state.header.stamp = stamp
+    state.current = state.temperature = math.nan
+    state.charge = state.capacity = state.design_capacity = math.nan
+    return state

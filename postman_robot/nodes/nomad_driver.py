@@ -103,10 +103,8 @@ class NomadDriverNode(Shell):
             self._batteries.publish(self._battery(state, now))
 
     def _battery(self, state: State, now: float) -> BatteryState:
-        battery = BatteryState(voltage=self._calibration.volts(state.motor_voltage), present=True)
-        battery.header.stamp = messages.stamp_to_ros(now)
-        battery.percentage = battery.current = battery.temperature = math.nan
-        battery.charge = battery.capacity = battery.design_capacity = math.nan
+        volts = self._calibration.volts(state.motor_voltage)
+        battery = messages.battery_to_ros(messages.stamp_to_ros(now), volts=volts)
         if self._model.turret:  # a 200 does not say
             battery.power_supply_status = battery.POWER_SUPPLY_STATUS_UNKNOWN
         elif state.status & CHARGING:

@@ -6,9 +6,9 @@ import subprocess
 import sys
 import time
 
-from postman_robot.nodes.graph import NodePlan
+from postman_robot.nodes.graph import RESTART_AFTER_S, NodePlan
 
-RESTART_AFTER_S, PARTING_S = 0.5, 5.0
+PARTING_S = 5.0
 
 
 class Processes:

@@ -6,7 +6,7 @@ from typing import Any
 
 from std_msgs.msg import UInt32
 
-from postman_robot.coordination.postman import Event
+from postman_robot.coordination.events import Event
 from postman_robot.monitor.recorder import Recorder
 from postman_robot.nodes.coordinator import CoordinatorNode
 from postman_robot.nodes.inbox import LATCHED

@@ -15,9 +15,9 @@ from rclpy.parameter import Parameter
 from rclpy.qos import QoSProfile
 from std_srvs.srv import Trigger
 
-from postman_robot.nodes.graph import default_state_dir
 from postman_robot.nodes.heartbeat import BEAT_S, Heartbeat
 from postman_robot.nodes.inbox import Inbox, keep_from_waking, take_all
+from postman_robot.nodes.state import default_state_dir
 from postman_robot.site import Site, load_site
 
 OK, WARN, ERROR = DiagnosticStatus.OK, DiagnosticStatus.WARN, DiagnosticStatus.ERROR

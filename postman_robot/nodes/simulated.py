@@ -10,10 +10,10 @@ from std_msgs.msg import Header, UInt32
 
 from postman_robot.nodes import messages
 from postman_robot.nodes.inbox import LATCHED
-from postman_robot.nodes.messages import Pose
 from postman_robot.nodes.shell import Health, Shell, restart
 from postman_robot.nodes.state import Checkpoint
 from postman_robot.site import load_map
+from postman_robot.site.geometry import Pose
 
 
 class Truth(NamedTuple):
@@ -40,9 +40,9 @@ class SimulatedShell(Shell):
         world = self.setting("world", "", "map of the true world; empty for the site's map")
         start = self.setting("start", "", "place to start at; empty for the charger")
         self.world = load_map(world) if world else self.site.require_map()
-        place = self.site.places[self.site.index(start) if start else self.site.charger]
+        pose = self.site.start_pose(start)
         self._checkpoint = Checkpoint(self.state_dir / "simulator.npy", 5)
-        start_s, contacts, x, y, yaw = self._checkpoint.read() or (0.0, 0, *place.pose)
+        start_s, contacts, x, y, yaw = self._checkpoint.read() or (0.0, 0, *pose)
         self.start = self.truth = Truth(start_s, int(contacts), (x, y, yaw))
 
         self._clock_topic = self.publisher(Clock, "/clock")

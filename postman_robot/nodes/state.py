@@ -1,13 +1,37 @@
 """What a graph keeps in its state folder, so that a restarted node goes on where it was."""
 
+import os
+import tempfile
+import time
+import zlib
 from pathlib import Path
 
 import numpy as np
 
 from postman_robot.learning.atomic import atomic_write
-from postman_robot.site import InputError
+from postman_robot.site import InputError, Site
 
-VERSION = 1
+VERSION, POSE_FILE = 1, "pose.npy"
+
+
+def _state_home() -> Path:
+    return Path(os.environ.get("XDG_STATE_HOME") or Path.home() / ".local/state") / "postman_robot"
+
+
+def default_state_dir(site: Site, namespace: str) -> Path:
+    """Return the folder in which a real robot keeps its state for this site file."""
+    key = zlib.crc32(f"{site.path.resolve()} {namespace.strip('/')}".encode())
+    return _state_home() / f"{site.path.stem}-{key:08x}"
+
+
+def make_state_dir(given: str, site: Site, namespace: str, simulated: bool) -> Path:
+    """Make the folder that was given or else the usual one. Each simulation starts afresh."""
+    if simulated and not given:
+        (runs := _state_home() / "runs").mkdir(parents=True, exist_ok=True)
+        return Path(tempfile.mkdtemp(prefix=time.strftime("%Y%m%d-%H%M%S-"), dir=runs))
+    folder = Path(given).expanduser() if given else default_state_dir(site, namespace)
+    folder.mkdir(parents=True, exist_ok=True)
+    return folder
 
 
 class Checkpoint:

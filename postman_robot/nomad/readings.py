@@ -7,8 +7,9 @@ import numpy as np
 from postman_robot.nomad.calibration import Calibration
 from postman_robot.nomad.frames import FULL_TURN, UNIT_M, UNIT_RAD, signed_angle
 from postman_robot.nomad.state import RING, Model, State
-from postman_robot.sensing.pose import Pose, Velocity, compose, relative
+from postman_robot.sensing.pose import compose, relative
 from postman_robot.site import RobotProfile
+from postman_robot.site.geometry import Pose, Velocity
 
 JUMP_M, FASTEST_M_S = 0.5, 1.0  # more motion than this is a reset of the robot's odometry
 LONGEST_COAST_S = 5.0

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from postman_robot.learning.kernel import Array, kernel
-from postman_robot.sensing.pose import Pose, Velocity
+from postman_robot.learning.arrays import Array
+from postman_robot.learning.kernel import kernel
 from postman_robot.sensing.tables import SECTORS, beam_table, record_type, require_beams
 from postman_robot.site import RobotProfile
+from postman_robot.site.geometry import Pose, Velocity
 
 FAR_M = 10.0  # the distance of a sector with nothing in reach
 SUSPECT_JUMP_M = 1.0

@@ -4,12 +4,15 @@ import math
 
 import numpy as np
 
-from postman_robot.learning.kernel import Array, Record, kernel, new_stream, normal, uniform
+from postman_robot.learning.arrays import Array, Record
+from postman_robot.learning.kernel import kernel
+from postman_robot.learning.streams import new_stream, normal, uniform
 from postman_robot.sensing.fusion import Percept
-from postman_robot.sensing.pose import Pose, compose, relative, wrap
+from postman_robot.sensing.pose import compose, relative, wrap
 from postman_robot.sensing.tables import beam_table, record_type, require_beams
 from postman_robot.sensing.walls import Walls, cone, index_walls
 from postman_robot.site import OccupancyMap, RobotProfile
+from postman_robot.site.geometry import Pose
 
 FEWEST, MOST = 64, 1000  # particles, for a tight cloud and a wide one
 BEAMS_PER_CYCLE = 5

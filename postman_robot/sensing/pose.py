@@ -4,8 +4,7 @@ import math
 
 from numba.extending import register_jitable
 
-Pose = tuple[float, float, float]
-Velocity = tuple[float, float]  # m/s ahead, rad/s counter-clockwise
+from postman_robot.site.geometry import Pose
 
 
 @register_jitable

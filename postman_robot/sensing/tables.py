@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from postman_robot.learning.kernel import Array
+from postman_robot.learning.arrays import Array
 from postman_robot.site import RobotProfile
 
 SECTORS = 16

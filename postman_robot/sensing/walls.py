@@ -11,7 +11,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from postman_robot.learning.kernel import Array, kernel
+from postman_robot.learning.arrays import Array
+from postman_robot.learning.kernel import kernel
 from postman_robot.site import OccupancyMap
 
 TILE = 8  # cells along the side of a bucket of corners

@@ -10,7 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from postman_robot.learning.kernel import Array, Record, kernel, normal, uniform
+from postman_robot.learning.arrays import Array, Record
+from postman_robot.learning.kernel import kernel
+from postman_robot.learning.streams import normal, uniform
 from postman_robot.navigation.guard import safe_speed
 from postman_robot.navigation.policy import ACTIONS, BETA, INPUTS, observe, to_velocity
 from postman_robot.navigation.route import LOOK_AHEAD_M, follow
@@ -42,14 +44,8 @@ class Campus(NamedTuple):
 
 def build_campus(robots: Sequence[RobotProfile], seed: int, routes_each: int = 24) -> Campus:
     """Generate one building for each of `robots`."""
-    random, worlds, paths, routes, points, bottom = (
-        np.random.default_rng([seed, 2]),
-        [],
-        [],
-        [],
-        0,
-        0.0,
-    )
+    random = np.random.default_rng([seed, 2])
+    worlds, paths, routes, points, bottom = [], [], [], 0, 0.0
     beams = np.zeros((len(robots), max(robot.beams for robot in robots)), BEAM)
     side_m = max(12.0, 20 * max(robot.passable_m for robot in robots))
     for number, robot in enumerate(robots):

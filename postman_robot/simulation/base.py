@@ -5,13 +5,16 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
-from postman_robot.learning.kernel import Array, kernel, new_stream
-from postman_robot.sensing.pose import Pose, Velocity, compose, relative, wrap
+from postman_robot.learning.arrays import Array
+from postman_robot.learning.kernel import kernel
+from postman_robot.learning.streams import new_stream
+from postman_robot.sensing.pose import compose, relative, wrap
 from postman_robot.sensing.tables import beam_table, body_record
 from postman_robot.sensing.walls import Walls, index_walls
 from postman_robot.simulation.body import MOST_PENDING, STATE, move, place, sense
 from postman_robot.simulation.people import PERSON, walk
 from postman_robot.site import OccupancyMap, RobotProfile
+from postman_robot.site.geometry import Pose, Velocity
 
 
 class SimulatedBase:
@@ -69,34 +72,14 @@ class SimulatedBase:
         return relative(self.world.origin, pose)
 
     def _publish(self) -> None:
-        (
-            x,
-            y,
-            yaw,
-            _,
-            _,
-            v,
-            w,
-            odom_x,
-            odom_y,
-            odom_yaw,
-            *_,
-            near_x,
-            near_y,
-            cycle,
-            touching,
-            contacts,
-        ) = self._state.item()
+        x, y, yaw, _, _, v, w, odom_x, odom_y, odom_yaw, *rest = self._state.item()
+        near_x, near_y, cycle, touching, contacts = rest[-5:]
         self.time: float = cycle / self.robot.control_hz
         self.true_pose: Pose = compose(self.world.origin, (x, y, yaw))
         self.odometry: Pose = odom_x, odom_y, wrap(odom_yaw)
         self.velocity: Velocity = v, w
         self.touching, self.contacts = bool(touching), int(contacts)
-        self.bumpers = np.zeros(self.robot.bumpers, bool)
-        if touching and (count := self.robot.bumpers):
-            self.bumpers[round((math.atan2(near_y, near_x) - yaw) / math.tau * count) % count] = (
-                True
-            )
+        self.bumpers = self.robot.pressed_by([math.atan2(near_y, near_x) - yaw] * touching)
 
 
 @kernel

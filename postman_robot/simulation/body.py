@@ -6,7 +6,9 @@ already as wide as its share of the ring where it starts, and nothing hides betw
 
 import math
 
-from postman_robot.learning.kernel import Array, Record, kernel, normal, uniform
+from postman_robot.learning.arrays import Array, Record
+from postman_robot.learning.kernel import kernel
+from postman_robot.learning.streams import normal, uniform
 from postman_robot.sensing.tables import record_type
 from postman_robot.sensing.walls import Walls, cone, nearest
 from postman_robot.simulation.people import RADIUS_M, person_in_cone

@@ -5,7 +5,7 @@ import math
 import numpy as np
 from PIL import Image, ImageDraw
 
-from postman_robot.learning.kernel import Array
+from postman_robot.learning.arrays import Array
 from postman_robot.navigation.planner import Planner
 from postman_robot.site import OccupancyMap, RobotProfile
 

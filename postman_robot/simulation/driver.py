@@ -5,9 +5,9 @@ from postman_robot.navigation.pilots import Pilot
 from postman_robot.navigation.skill import Skill, Status, Step
 from postman_robot.sensing.fusion import Fusion
 from postman_robot.sensing.localiser import Localiser
-from postman_robot.sensing.pose import Pose
 from postman_robot.simulation.base import SimulatedBase
 from postman_robot.site import OccupancyMap, RobotProfile
+from postman_robot.site.geometry import Pose
 
 LOST_PATIENCE_S = 30.0
 

@@ -7,8 +7,9 @@ import gymnasium
 import numpy as np
 from numpy.typing import NDArray
 
-from postman_robot.coordination.problem import FULL, Flags, problem_of
+from postman_robot.coordination.problem import FULL, problem_of
 from postman_robot.coordination.scenes import within_range
+from postman_robot.learning.arrays import Flags
 from postman_robot.simulation.errands import run_errand, start_runs
 from postman_robot.site import Site, load_site
 

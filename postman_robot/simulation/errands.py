@@ -11,14 +11,9 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from postman_robot.coordination.problem import (
-    FULL,
-    Floats,
-    Ints,
-    Problem,
-    battery_after,
-    shortfall,
-)
+from postman_robot.coordination.problem import FULL, Problem, battery_after, shortfall
+from postman_robot.learning.arrays import Floats, Ints
+from postman_robot.learning.streams import uniform
 
 
 class Runs(NamedTuple):
@@ -91,10 +86,4 @@ def run_errands(problem: Problem, runs: Runs, places: Ints) -> tuple[Floats, Flo
 
 @njit(cache=True)
 def _exponential(streams: NDArray[np.uint64], office: int) -> float:
-    """Draw from one stream, by SplitMix64."""
-    streams[office] += np.uint64(0x9E3779B97F4A7C15)
-    bits = streams[office]
-    bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
-    bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    bits ^= bits >> np.uint64(31)
-    return -math.log((float(bits >> np.uint64(11)) + 1) / 2.0**53)
+    return -math.log(uniform(streams[office : office + 1]) + 2.0**-53)

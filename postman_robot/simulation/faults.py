@@ -5,8 +5,9 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from postman_robot.sensing.pose import Pose, compose
+from postman_robot.sensing.pose import compose
 from postman_robot.site import RobotProfile
+from postman_robot.site.geometry import Pose
 
 FAULTS = ("ring_silent", "ring_stuck", "odometry_nan", "odometry_jump", "clock_pause", "clock_back")
 FAULT_S = 5.0

@@ -12,7 +12,8 @@ from gymnasium.spaces import Box
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
-from postman_robot.learning.kernel import Array, kernel
+from postman_robot.learning.arrays import Array
+from postman_robot.learning.kernel import kernel
 from postman_robot.navigation.policy import ACTIONS, INPUTS
 from postman_robot.simulation.arena import (
     ARRIVED,

@@ -2,7 +2,8 @@
 
 import math
 
-from postman_robot.learning.kernel import Array, Record, kernel
+from postman_robot.learning.arrays import Array, Record
+from postman_robot.learning.kernel import kernel
 from postman_robot.sensing.tables import record_type
 from postman_robot.sensing.walls import Walls, nearest
 

@@ -4,7 +4,8 @@ import math
 
 import numpy as np
 
-from postman_robot.coordination.problem import Floats, Problem
+from postman_robot.coordination.problem import Problem
+from postman_robot.learning.arrays import Floats
 
 _OFFICE_RANGES, _OFFICE_ODDS = ((2, 8), (1, 64), (64, 500)), (0.33, 0.62, 0.05)
 

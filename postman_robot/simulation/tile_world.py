@@ -8,9 +8,8 @@ from typing import Any
 import gymnasium
 import numpy as np
 from numba import njit
-from numpy.typing import NDArray
 
-Ints = NDArray[np.int64]
+from postman_robot.learning.arrays import Ints
 
 SIZE = 6
 INNER = SIZE - 2

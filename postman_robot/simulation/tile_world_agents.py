@@ -7,17 +7,11 @@ import numpy as np
 from numba import njit
 
 from postman_robot.learning.actor_critic import Tables, blank_tables, improve
+from postman_robot.learning.arrays import Floats, Ints
 from postman_robot.learning.exploration import boltzmann, draw
 from postman_robot.learning.leading import follow
 from postman_robot.learning.temporal_difference import td_error
-from postman_robot.learning.weighing import (
-    BasicBehaviour,
-    Floats,
-    Ints,
-    mix,
-    mix_gradient,
-    split_scene,
-)
+from postman_robot.learning.weighing import BasicBehaviour, mix, mix_gradient, split_scene
 from postman_robot.simulation.tile_world import (
     ACTIONS,
     FALL,

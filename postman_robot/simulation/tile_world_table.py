@@ -2,9 +2,10 @@
 
 import numpy as np
 
+from postman_robot.learning.arrays import Floats
 from postman_robot.learning.ascent import ascend, likelihood_gradient, perturbation_gradient
 from postman_robot.learning.leading import TRAITS
-from postman_robot.learning.weighing import BasicBehaviour, Floats
+from postman_robot.learning.weighing import BasicBehaviour
 from postman_robot.simulation import tile_world_agents as agents
 from postman_robot.simulation.tile_world_agents import Scene, build_scene, learn_behaviour
 

@@ -5,11 +5,12 @@ from pathlib import Path
 from typing import Any
 
 from postman_robot.coordination.dispatcher import Dispatcher
+from postman_robot.coordination.events import Event
 from postman_robot.coordination.gauge import Charge
 from postman_robot.coordination.ledger import Ledger
 from postman_robot.coordination.legs import Ending, Outcome
 from postman_robot.coordination.mail import Mail
-from postman_robot.coordination.postman import Event, Postman
+from postman_robot.coordination.postman import Postman
 from postman_robot.coordination.scorecard import Scorecard
 from postman_robot.navigation.pilots import load_pilot
 from postman_robot.navigation.skill import Status

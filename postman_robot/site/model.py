@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from postman_robot.site.errors import InputError
+from postman_robot.site.geometry import Pose
 from postman_robot.site.occupancy import OccupancyMap
 from postman_robot.site.robot import RobotProfile, load_robot
 from postman_robot.site.schema import unknown
@@ -135,6 +136,10 @@ class Site:
         if name not in self._indexes and name_key(name) not in self._indexes:
             raise ValueError(unknown("place", name, self.names))
         return self._indexes[name if name in self._indexes else name_key(name)]
+
+    def start_pose(self, name: str = "") -> Pose:
+        """Return where a robot stands that starts at this place, or else at the charger."""
+        return self.places[self.index(name) if name else self.charger].pose
 
     def require_map(self) -> OccupancyMap:
         """Return the map, for work that travel times alone cannot serve."""

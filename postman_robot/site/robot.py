@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -125,6 +126,13 @@ class RobotProfile:
     def beams(self) -> int:
         """How many beams all rings have together."""
         return sum(ring.count for ring in self.sensors)
+
+    def pressed_by(self, bearings: Iterable[float]) -> NDArray[np.bool_]:
+        """Return which bumpers are pressed by touches in these directions from straight ahead."""
+        pressed = np.zeros(self.bumpers, bool)
+        for bearing in bearings if self.bumpers else ():
+            pressed[round(bearing / math.tau * self.bumpers) % self.bumpers] = True
+        return pressed
 
     @cached_property
     def ring_slices(self) -> dict[str, slice]:

@@ -88,12 +88,8 @@ def choice(*names: str) -> Validator:
 
 def flag(value: Any) -> bool:
     """Yes or no."""
-    return choice("true", "yes", "on", "1", "false", "no", "off", "0")(value) in (
-        "true",
-        "yes",
-        "on",
-        "1",
-    )
+    yes, no = ("true", "yes", "on", "1"), ("false", "no", "off", "0")
+    return choice(*yes, *no)(value) in yes
 
 
 def version(newest: int) -> Validator:

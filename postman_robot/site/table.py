@@ -38,7 +38,9 @@ class Table:
         return InputError(self.path, cause, self.lines[row])
 
 
-def read_table(path: str | Path, columns: Mapping[str, type]) -> Table:
+def read_table(
+    path: str | Path, columns: Mapping[str, type], optional: Mapping[str, type] | None = None
+) -> Table:
     """Read `columns`, each of type str, float or int, whatever their order and letter case.
 
     Commas, semicolons or tabs separate them. Titles, empty rows and other columns are skipped.
@@ -46,6 +48,10 @@ def read_table(path: str | Path, columns: Mapping[str, type]) -> Table:
     path = Path(path)
     text = read_text(path, MAX_MEGABYTES)
     header_line, delimiter, header = _find_header(path, text, list(columns))
+    found = {name: kind for name, kind in (optional or {}).items() if name in header}
+    columns = {**columns, **found}
+    if repeated := [name for name in columns if header.count(name) > 1]:
+        raise InputError(path, f"the column '{repeated[0]}' is repeated", header_line)
     reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
     rows, lines = [], []
     needed = max(map(header.index, columns)) + 1
@@ -69,14 +75,18 @@ def read_table(path: str | Path, columns: Mapping[str, type]) -> Table:
     return table
 
 
+def inert(cell: object) -> object:
+    """Keep a spreadsheet from running text as a formula."""
+    formula = isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@"))
+    return f"'{cell}" if formula else cell
+
+
 def _find_header(path: Path, text: str, names: list[str]) -> tuple[int, str, list[str]]:
     for number, line in enumerate(text[:100_000].split("\n")[:HEADER_WITHIN_LINES], 1):
         for delimiter in ",;\t":
             cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
             header = [re.sub(r"[\s-]+", "_", cell.strip().lower()) for cell in cells]
             if set(names) <= set(header):
-                if repeated := [name for name in names if header.count(name) > 1]:
-                    raise InputError(path, f"the column '{repeated[0]}' is repeated", number)
                 return number, delimiter, header
     raise InputError(path, f"no header row names the columns {', '.join(names)}")
 

@@ -11,7 +11,8 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
-from postman_robot.coordination.problem import FULL, Floats
+from postman_robot.coordination.problem import FULL
+from postman_robot.learning.arrays import Floats
 from postman_robot.learning.specification import (
     ALL_ERRANDS,
     Criterion,

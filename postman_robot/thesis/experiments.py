@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from postman_robot.learning.sigmoid_network import Floats
+from postman_robot.learning.arrays import Floats
 from postman_robot.learning.value_learner import Settings
 from postman_robot.site import Site, config_path, load_site
 from postman_robot.thesis.behaviours import postman

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from postman_robot.learning.sigmoid_network import Floats
+from postman_robot.learning.arrays import Floats
 from postman_robot.learning.value_learner import Learner, Settings, learner_with, new_learner
 from postman_robot.navigation.thesis_skill import HIDDEN, INPUTS, TURNS_RAD
 from postman_robot.site import Site

@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
-from postman_robot.learning.kernel import Array, new_stream, uniform
+from postman_robot.learning.arrays import Array
 from postman_robot.learning.specification import ALL_ERRANDS, Criterion, hamiltonian, reinforcement
+from postman_robot.learning.streams import new_stream, uniform
 from postman_robot.learning.value_learner import (
     NONE,
     Learner,
@@ -21,12 +22,13 @@ from postman_robot.learning.value_learner import (
 from postman_robot.navigation import thesis_skill as skill
 from postman_robot.navigation.guard import MARGIN_M
 from postman_robot.sensing.fusion import ECHO, FAR_M, fuse
-from postman_robot.sensing.pose import Pose, relative
+from postman_robot.sensing.pose import relative
 from postman_robot.sensing.tables import SECTORS, beam_table, body_record
 from postman_robot.sensing.walls import Walls, index_walls, nearest
 from postman_robot.simulation.body import MOST_PENDING, STATE, place, sense
 from postman_robot.simulation.people import PERSON
 from postman_robot.site import OccupancyMap, RobotProfile
+from postman_robot.site.geometry import Pose
 
 _PIECES = 5  # of a step, each checked for room
 _LARGEST_FALL = 0.5  # in F; a turn toward the goal gives 0.39

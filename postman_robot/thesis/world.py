@@ -6,7 +6,8 @@ import numpy as np
 from numba import njit
 
 from postman_robot.coordination.heuristic import hand_coded_errand
-from postman_robot.coordination.problem import FULL, Floats, Ints, Problem, problem_of
+from postman_robot.coordination.problem import FULL, Problem, problem_of
+from postman_robot.learning.arrays import Floats, Ints
 from postman_robot.learning.coarse_coding import coarse_code
 from postman_robot.learning.specification import ALL_ERRANDS, Criterion, Specification, hamiltonian
 from postman_robot.simulation.errands import Runs, run_errand, start_runs

@@ -16,8 +16,9 @@ from errand_sites import (
 )
 
 from postman_robot.coordination.dispatcher import Dispatcher
+from postman_robot.coordination.mail_log import MailLog
 from postman_robot.coordination.methods import LEARNED_METHODS, METHODS
-from postman_robot.coordination.replay import MailLog, replay, summarise
+from postman_robot.coordination.replay import replay, summarise
 from postman_robot.site import load_site
 from postman_robot.site.model import CostWeights, LetterFlow
 

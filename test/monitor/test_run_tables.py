@@ -4,8 +4,9 @@ import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from postman_robot.coordination.events import Event
 from postman_robot.monitor import tables
-from postman_robot.monitor.run_log import Entry, Letters
+from postman_robot.monitor.run_log import Letters
 
 
 @settings(derandomize=True, deadline=None)
@@ -39,7 +40,7 @@ def test_each_errand_gets_its_ending_and_cause():
         (22, "held", "", 0, "paused"),
         (30, "errand", "b", 0, "highest index"),
     ]
-    run = SimpleNamespace(events=[Entry(*event) for event in events])
+    run = SimpleNamespace(events=[Event(*event) for event in events])
     keys = "place", "outcome", "seconds", "letters", "cause"
     assert [tuple(row[key] for key in keys) for row in tables.errands(run)] == [
         ("a", "done", 4, 3, ""),

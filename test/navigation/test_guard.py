@@ -9,7 +9,7 @@ from postman_robot.navigation.guard import CREEP_M_S, STOP, Guard
 from postman_robot.sensing.fusion import Fusion
 from postman_robot.simulation.base import SimulatedBase
 from postman_robot.simulation.buildings import generate_building
-from postman_robot.simulation.trials import random_routes
+from postman_robot.simulation.trial_routes import random_routes
 
 
 def guard_seeing(readings=(), robot=NOMAD):

@@ -28,6 +28,15 @@ def test_a_closed_wall_leaves_no_way():
     assert Planner(room((5, 5.05, 0, 6)), NOMAD).plan((1.0, 1.0), (9.0, 1.0)) is None
 
 
+def test_one_search_finds_routes_as_cheap_as_one_search_each():
+    planner = Planner(room((5, 5.1, 0, 4), (7, 7.1, 0, 6)), NOMAD)
+    goals = [(6.0, 1.0), (9.0, 1.0), (3.0, 5.0)]
+    first, walled_off, last = planner.plan_all((1.0, 1.0), goals)
+    assert walled_off is None
+    for route, goal in ((first, goals[0]), (last, goals[2])):
+        assert planner.cost(route) == pytest.approx(planner.cost(planner.plan((1, 1), goal)), 0.02)
+
+
 def test_a_search_in_slices_finds_the_same_route():
     planner = Planner(room((5, 5.1, 0, 4)), NOMAD)
     whole = planner.plan((1.0, 1.0), (9.0, 1.0))

@@ -12,7 +12,8 @@ from pathlib import Path
 import pytest
 
 from postman_robot.gazebo.startup import MISSING, find_gz
-from postman_robot.nodes.graph import BASES, Options, node_class, plan_graph
+from postman_robot.nodes.graph import node_class, plan_graph
+from postman_robot.nodes.options import BASES, Options
 from postman_robot.nodes.processes import Processes
 from postman_robot.site import config_path
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from faults import strike
+from faults import lost_and_doubled, strike
 from graph_rig import Rig
 from rooms import write_room
 
@@ -130,7 +130,10 @@ def test_the_emergency_stop_holds_across_a_restart(rig):
 
 @pytest.mark.parametrize(
     ("how", "node"),
-    [("kill", "simulator"), ("freeze", "guard"), ("kill", "localiser"), ("kill", "coordinator")],
+    [
+        ("freeze", "guard"),
+        *(("kill", n) for n in ("simulator", "localiser", "letters", "coordinator")),
+    ],
 )
 def test_the_job_goes_on_after_a_node_fails(rig, how, node):
     before = sum(rig.ledger())
@@ -152,12 +155,26 @@ def test_a_fault_is_named(rig, fault, node, diagnosis):
     rig.until(lambda: rig.health[node] == diagnosis, diagnosis)
 
 
+@pytest.mark.parametrize(
+    ("fault", "diagnosis"),
+    [("ring_silent", "silent"), ("ring_stuck", "is stuck"), ("odometry_nan", "odom sends NaN")],
+)
+def test_a_failed_sensor_stops_the_robot_and_is_named(rig, fault, diagnosis):
+    def prolong_until_named():
+        rig.call(f"sim/fault/{fault}")
+        return diagnosis in rig.health["fusion"] and not rig.moving
+
+    strike(rig, "sim", fault)
+    rig.until(prolong_until_named, diagnosis)
+    rig.until(lambda: rig.moving, "motion after the fault")
+
+
 def test_after_all_that_mail_is_still_delivered_and_accounted_for(rig):
     before = rig.delivered
     rig.until(lambda: rig.delivered > before, "delivery")
     counts = "letters_waiting", "letters_carried", "letters_delivered"
     rig.until(lambda: rig.ledger() == tuple(map(rig.status.get, counts)), "match with the ledger")
-    assert rig.contacts == 0
+    assert (rig.contacts, lost_and_doubled(rig)) == (0, [0, 0])
 
 
 def test_the_interface_page_matches_the_graph(rig):

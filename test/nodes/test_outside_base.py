@@ -33,6 +33,7 @@ def test_handovers_need_confirming_and_a_dead_charger_is_reported(tmp_path):
     handover = "handover: {confirm: true, timeout_s: 15}\n"
     services = {"dock_service": "dock", "undock_service": "undock"}
     with outside_rig(tmp_path, handover, use_sim_time=True, **services) as rig:
+        rig.until(lambda: "/clock is missing" in rig.health.get("guard", ""), "diagnostic")
         robot = OutsideRobot(rig, speed=4, volts=16.6)
         rig.call("add_letter/desk")
         assert "not confirmed" in rig.until(lambda: told(rig, "failed"), "failure")[0]["detail"]
@@ -49,18 +50,23 @@ def test_handovers_need_confirming_and_a_dead_charger_is_reported(tmp_path):
         assert robot.base.contacts == 0
 
 
-def test_the_wrong_message_types_are_named(tmp_path):
-    from geometry_msgs.msg import PoseStamped, Twist
+def test_the_wrong_message_types_and_qos_are_named(tmp_path):
+    from geometry_msgs.msg import PoseStamped, Twist, TwistStamped
+
+    from postman_robot.nodes.inbox import LATCHED
 
     site, state = write_room(tmp_path), tmp_path / "state"
     options = {"base": "external", "robot": "turtlebot", "coordinator": "none"}
     with Rig(site=str(site), state_dir=str(state), **options) as rig:
         rig.node.destroy_subscription(rig.command_subscription)
         rig.node.create_publisher(PoseStamped, "odom", 1)
-        rig.node.create_subscription(Twist, "cmd_vel", print, 1)
+        listener = rig.node.create_subscription(Twist, "cmd_vel", print, 1)
         wrong = "/odom is geometry_msgs/msg/PoseStamped, not nav_msgs/msg/Odometry"
         rig.until(lambda: rig.health.get("fusion") == wrong, "odom diagnostic")
         rig.until(lambda: "stamped_cmd_vel" in rig.health.get("guard", ""), "cmd_vel diagnostic")
+        rig.node.destroy_subscription(listener)
+        rig.node.create_subscription(TwistStamped, "cmd_vel", print, LATCHED)
+        rig.until(lambda: "transient local" in rig.health["guard"], "QoS diagnostic")
 
 
 def test_goals_go_to_an_outside_navigator_that_may_never_answer(tmp_path):

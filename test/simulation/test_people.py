@@ -4,7 +4,7 @@ from navigation_scenes import FLAWLESS, NOMAD, WALL, driver_in, finish, room
 
 from postman_robot.navigation.skill import Status
 from postman_robot.simulation.base import SimulatedBase
-from postman_robot.simulation.trials import random_paths
+from postman_robot.simulation.trial_routes import random_paths
 
 
 def test_a_person_echoes_and_is_solid():

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from postman_robot.learning.kernel import new_stream, normal, uniform
+from postman_robot.learning.streams import new_stream, normal, uniform
 
 
 def test_streams_have_the_right_moments_and_repeat():
