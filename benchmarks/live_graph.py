@@ -1,11 +1,12 @@
 """The multi-process graph's start-up, load, memory and latency.
 
-python benchmarks/live_graph.py          a minute in real time
+python benchmarks/live_graph.py          five starts, and a minute in real time
 python benchmarks/live_graph.py HOURS    that many simulated hours at full speed, watching memory
 """
 
 import json
 import os
+import subprocess
 import sys
 import tempfile
 import time
@@ -16,6 +17,7 @@ from graph_rig import Rig
 
 from postman_robot.nodes.interfaces import prepare_ros
 from postman_robot.nodes.loopback import claim_domain, keep_on_loopback
+from postman_robot.nodes.state import Checkpoint
 
 
 def memory_mb(rig, kind="Pss"):
@@ -35,34 +37,58 @@ def cpu_s(rig):
     return sum(int(stat[13]) + int(stat[14]) for stat in stats) / os.sysconf("SC_CLK_TCK")
 
 
+def stolen_s():
+    """Return the processor time that a virtual machine's host has withheld."""
+    return int(Path("/proc/stat").read_text().split()[8]) / os.sysconf("SC_CLK_TCK")
+
+
+def first_move_s(site=""):
+    """Time `postman-robot run` from its start until the simulated robot's true pose changes."""
+    with tempfile.TemporaryDirectory() as folder:
+        command = [sys.executable, "-m", "postman_robot", "run", f"--site={site}"]
+        truth, poses, started = Path(folder, "simulator.npy"), set(), time.monotonic()
+        with subprocess.Popen([*command, "--state-dir", folder], stdout=subprocess.DEVNULL) as run:
+            try:
+                while len(poses) < 2 and run.poll() is None:
+                    time.sleep(0.05)
+                    if truth.exists() and (saved := Checkpoint(truth, 5).read()):
+                        poses.add(tuple(saved[2:]))
+                return round(time.monotonic() - started, 1) if run.poll() is None else None
+            finally:
+                run.terminate()
+
+
 def real_time(site="", seconds=60):
     """Measure a graph in real time. Latency is from the tick that starts fusion to cmd_vel."""
     from rosgraph_msgs.msg import Clock
     from std_msgs.msg import Header
 
-    ticks, answers, started = {}, {}, time.monotonic()
+    from postman_robot.nodes.inbox import either_qos
+
+    ticks, answers = {}, {}
 
     def note(sent, stamp, info):
         sent[stamp.sec, stamp.nanosec] = info["source_timestamp"]
 
     with tempfile.TemporaryDirectory() as folder, Rig(site=str(site), state_dir=folder) as rig:
-        rig.until(lambda: rig.hold == "" and rig.status.get("hold") == "", "start", 600)
-        if site:  # it may be too quiet for an errand yet
-            rig.call("send_to/mailbox")
-        rig.until(lambda: rig.moving, "motion")
-        first_move_s = time.monotonic() - started
-        listen = rig.node.create_subscription
-        listen(Clock, "/clock", lambda m, info: note(ticks, m.clock, info), 10)
-        listen(Header, "control_cycle", lambda m, info: note(answers, m.stamp, info), 10)
-        before = cpu_s(rig)
-        rig.wait(seconds)
-        latency_ms = [(answers[stamp] - ticks[stamp]) / 1e6 for stamp in ticks.keys() & answers]
-        return {
-            "first_move_s": round(first_move_s, 1),
+        rig.until(lambda: rig.moving, "motion", 600)
+        listen, queue = rig.node.create_subscription, either_qos(20 * seconds)
+        listen(Clock, "/clock", lambda m, info: note(ticks, m.clock, info), queue)
+        listen(Header, "control_cycle", lambda m, info: note(answers, m.stamp, info), queue)
+        rig.until(lambda: ticks and answers, "cycle")
+        ticks.clear()
+        before, stolen = cpu_s(rig), stolen_s()
+        time.sleep(seconds)  # the messages queue up, so the probe takes no processor from the graph
+        figures = {
             "percent_of_a_core": round(100 * (cpu_s(rig) - before) / seconds, 1),
+            "percent_stolen_by_the_host": round(100 * (stolen_s() - stolen) / seconds, 1),
             "memory_mb": round(sum(memory_mb(rig).values())),
-            "latency_ms_p50_p99": np.percentile(latency_ms, [50, 99]).round(1).tolist(),
         }
+        rig.until(lambda: min(len(ticks), len(answers)) > 10 * seconds + 10, "queued cycles")
+    # A tick that was never answered counts as a whole period late.
+    timed = sorted(ticks)[: 10 * seconds]
+    latency_ms = [(answers[t] - ticks[t]) / 1e6 if t in answers else 100 for t in timed]
+    return figures | {"latency_ms_p50_p99": np.percentile(latency_ms, [50, 99]).round(1).tolist()}
 
 
 def soak(hours):
@@ -90,4 +116,7 @@ if __name__ == "__main__":
     keep_on_loopback()
     prepare_ros()
     with claim_domain():
-        soak(int(sys.argv[1])) if sys.argv[1:] else print(json.dumps(real_time()))
+        if sys.argv[1:]:
+            soak(int(sys.argv[1]))
+        else:
+            print(json.dumps({"first_move_s": [first_move_s() for _ in range(5)]} | real_time()))

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 from large_site import MONTH_S, write_letters, write_site
-from live_graph import real_time
+from live_graph import first_move_s, real_time
 
 from postman_robot.coordination.dispatcher import Dispatcher, Situation
 from postman_robot.nodes.interfaces import prepare_ros
@@ -97,7 +97,10 @@ def main(word=""):
                 row(f"Python: {name}", small_times[name], large_times[name])
         if word in "ros":
             with claim_domain():
-                small_run, large_run = real_time("", 30), real_time(sizes[1]["site"], 30)
+                small_run, large_run = (
+                    {"first_move_s": first_move_s(inputs["site"])} | real_time(inputs["site"], 30)
+                    for inputs in sizes
+                )
             for name in small_run:
                 row(f"ROS: {name}", small_run[name], large_run[name])
 

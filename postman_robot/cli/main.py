@@ -63,6 +63,7 @@ def build_parser(words: Sequence[str]) -> argparse.ArgumentParser:
 
 def main(words: Sequence[str] | None = None) -> None:
     """Run one command. Bad input ends it with one line and a non-zero exit."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # threads only slow products this small
     words = sys.argv[1:] if words is None else words
     args = build_parser(words).parse_args(words)
 
