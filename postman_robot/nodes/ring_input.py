@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from sensor_msgs.msg import LaserScan, Range
 
+from postman_robot.navigation.guard import STALE_S
 from postman_robot.nodes.inbox import either_qos
 from postman_robot.nodes.shell import Shell
 from postman_robot.sensing.readings import StuckRing, read_range, read_scan
@@ -23,14 +24,15 @@ class RingInput:
         kind, depth = (LaserScan, 1) if ring.kind == "lidar" else (Range, 4 * ring.count)
         self._inbox = node.inbox(kind, ring.name, either_qos(depth))
         self._beam_of: dict[str, int] = {}
-        self._bad_frame, self._heard = "", False
+        self._bad_frame, self._silent_s = "", math.inf
         self._beam_age_s = np.zeros(ring.count)
 
     def take(self, seconds: float, velocity: tuple[float, float]) -> NDArray[np.float64]:
         """Return the new readings after `seconds` at `velocity`; NaN where there is none."""
         ranges = np.full(self.ring.count, np.nan)
+        self._silent_s += seconds
         for message in self._inbox.take():
-            self._heard = True
+            self._silent_s = 0.0
             if isinstance(message, LaserScan):
                 angles = message.angle_min, message.angle_increment
                 limits = message.range_min, message.range_max
@@ -46,9 +48,8 @@ class RingInput:
 
     def fault(self) -> str:
         """Say why the ring gives no readings."""
-        heard, self._heard = self._heard, False
         name, dead = self.ring.name, self._dead_beams()
-        if not heard:
+        if self._silent_s > self.ring.sweep_s + STALE_S / 2:
             return self._inbox.why_silent()
         if self._stuck.stuck:
             return f"{name} is stuck: its readings stay the same while the robot moves"
