@@ -3,6 +3,7 @@
 python benchmarks/speed.py [WORD]    prints a Markdown table; WORD picks the rows that contain it
 """
 
+import functools
 import subprocess
 import sys
 import tempfile
@@ -10,12 +11,14 @@ import time
 from pathlib import Path
 
 import numpy as np
+from graph_rig import Rig
 from large_site import MONTH_S, write_letters, write_site
 from live_graph import first_move_s, real_time
 
 from postman_robot.coordination.dispatcher import Dispatcher, Situation
 from postman_robot.nodes.interfaces import prepare_ros
 from postman_robot.nodes.loopback import claim_domain, keep_on_loopback
+from postman_robot.simulation.errand_env import ErrandEnv
 from postman_robot.simulation.whole_job import WholeJob
 from postman_robot.site import config_path, load_site
 
@@ -29,6 +32,15 @@ COMMANDS = [
     "evaluate coordinator --site {site} --letters {letters} --seconds {seconds}",
     "evaluate navigator --map {map} --count 20 --picture {folder}/routes.png",
     "train coordinator --site {site} --out {folder}/policy.npz",
+]
+# These need a running robot.
+CONTROLS = ["status", "pause", "send-to mailbox", "add-letter office1", "emergency-stop"]
+# These take no site, or only a small one.
+FIXED = [
+    "train navigator --out {folder}/navigator.npz",
+    "train thesis-skill --out {folder}/thesis.npz",
+    "reproduce thesis --out {folder}",
+    "reproduce tile-world",
 ]
 # A small go-between, since a child's peak memory starts at that of the process that made it.
 MEASURE = """
@@ -47,16 +59,17 @@ def command(template, inputs):
     return subprocess.check_output(measured, text=True).strip()
 
 
+def timed_into(times, name, call, repeats=1):
+    """Note the mean time of a call, and return its result."""
+    started = time.perf_counter()
+    results = [call() for _ in range(repeats)]
+    times[name] = f"{1000 * (time.perf_counter() - started) / repeats:,.2f} ms"
+    return results[0]
+
+
 def python_calls(path):
     """Return the time of each entry point, by name."""
-    times = {}
-
-    def timed(name, call, repeats=1):
-        started = time.perf_counter()
-        results = [call() for _ in range(repeats)]
-        times[name] = f"{1000 * (time.perf_counter() - started) / repeats:,.2f} ms"
-        return results[0]
-
+    timed = functools.partial(timed_into, times := {})
     site = timed("load_site", lambda: load_site(path))
     travel_s = timed("Site.travel_s", lambda: site.travel_s)
     dispatcher = timed("Dispatcher()", lambda: Dispatcher(site, "rbi"))
@@ -66,7 +79,23 @@ def python_calls(path):
     job = timed("WholeJob()", lambda: WholeJob(site, dispatcher))
     job.run_until(60)
     timed("WholeJob, a simulated minute", lambda: job.run_until(job.postman.time + 60), 10)
+    errands = ErrandEnv(site)
+    errands.reset(seed=0)
+    timed("ErrandEnv.step", lambda: errands.step(errands.action_space.sample()), 1000)
     return times
+
+
+def ros_paths(site):
+    """Return the figures of a running graph, and the time of each way to control it."""
+    from postman_robot.nodes.client import Robot
+
+    times = {"first_move_s": first_move_s(site)} | real_time(site, 60)
+    with tempfile.TemporaryDirectory() as folder, Rig(site=str(site), state_dir=folder) as rig:
+        rig.until(lambda: rig.moving, "motion", 600)
+        with Robot(timeout_s=60) as robot:
+            robot.resume()
+            timed_into(times, "a call of the Python client", robot.resume, 20)
+        return times | {f"`{name.split()[0]}`": command(name, {}) for name in CONTROLS}
 
 
 def prepare(folder, site, seconds):
@@ -87,9 +116,10 @@ def main(word=""):
         ]
         row("What", "13 m, 3 offices, 3 days", "130 m, 500 offices, a month")
         row(*["---"] * 3)
-        for template in (template for template in COMMANDS if word in template):
-            name = " ".join(part for part in template.split()[:2] if part.isalpha()) or template
-            row(f"`{name}`", *(command(template, inputs) for inputs in sizes))
+        for template in (template for template in COMMANDS + FIXED if word in template):
+            name = " ".join(part for part in template.split()[:2] if part[0].isalpha()) or template
+            used = sizes[: 1 if template in FIXED else 2]
+            row(f"`{name}`", *(command(template, inputs) for inputs in used))
         if word in "python":
             python_calls(sizes[0]["site"])  # loads the compiled code
             small_times, large_times = (python_calls(inputs["site"]) for inputs in sizes)
@@ -97,10 +127,7 @@ def main(word=""):
                 row(f"Python: {name}", small_times[name], large_times[name])
         if word in "ros":
             with claim_domain():
-                small_run, large_run = (
-                    {"first_move_s": first_move_s(inputs["site"])} | real_time(inputs["site"], 30)
-                    for inputs in sizes
-                )
+                small_run, large_run = (ros_paths(inputs["site"]) for inputs in sizes)
             for name in small_run:
                 row(f"ROS: {name}", small_run[name], large_run[name])
 
