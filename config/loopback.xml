@@ -17,9 +17,9 @@
         <name>fastdds.type_propagation</name><value>disabled</value>
       </property></properties></propertiesPolicy>
       <builtin>
-        <discovery_config><initialAnnouncements>
-          <count>20</count><period><nanosec>200000000</nanosec></period>
-        </initialAnnouncements></discovery_config>
+        <discovery_config>
+          <leaseAnnouncement><sec>1</sec><nanosec>0</nanosec></leaseAnnouncement>
+        </discovery_config>
         <!-- An empty unicast locator turns multicast off. -->
         <metatrafficUnicastLocatorList><locator/></metatrafficUnicastLocatorList>
         <initialPeersList><locator><udpv4><address>127.0.0.1</address></udpv4></locator></initialPeersList>
