@@ -149,6 +149,7 @@ def test_a_nomad_stops_within_1_5_s_of_its_driver_freezing_or_dying(executor):
     probe = Probe(executor)
     probe.keep_commanding()
     with base_alone("nomad-emulator") as processes:
+        probe.until(lambda: probe.truth)  # the start must be seen before the robot leaves it
         for fault, speed in ((signal.SIGSTOP, 0.5), (signal.SIGKILL, -0.5)):
             probe.twist.linear.x = speed
             probe.until(lambda: processes.tend() or probe.speed() > 0.48)
