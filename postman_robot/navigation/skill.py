@@ -106,7 +106,7 @@ class Skill:
         if self._remaining > ARRIVED_M:
             if not self._course.goal_has_room():
                 raise _Abort("the goal is off the map, in a wall or too near one")
-            if not (yield from self._plan()):
+            if not (yield from self._plan_or_forget()):
                 raise _Abort("the map has no way to the goal that is wide enough")
         nearest, failures, dead_ends, stuck_at = math.inf, 0, 0, (math.inf, math.inf)
         while not (yield from self._drive()):
@@ -125,9 +125,7 @@ class Skill:
                 if dead_ends > MOST_DEAD_ENDS:
                     raise _Abort("blocked: every way to the goal is closed by an obstacle")
                 yield from self._hold(STOP, WAIT_S)
-                if not (yield from self._plan()):
-                    self._course.obstacles.forget()  # what closed the way may have moved since
-                    yield from self._plan()
+                yield from self._plan_or_forget()
         if yaw is not None:
             yield from self._face(yaw)
 
@@ -136,6 +134,13 @@ class Skill:
         while (outcome := self._course.search()) == SEARCHING:
             yield STOP
         return outcome == FOUND
+
+    def _plan_or_forget(self) -> Generator[Velocity, None, bool]:
+        """Plan on the bare map if what was sensed closes every way, since that may move."""
+        if (yield from self._plan()):
+            return True
+        self._course.obstacles.forget()
+        return (yield from self._plan())
 
     def _drive(self) -> Generator[Velocity, None, bool]:
         """Let the pilot drive. Return True at rest on the goal, and False when stuck."""

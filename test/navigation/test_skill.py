@@ -82,6 +82,16 @@ def test_with_no_way_left_it_aborts_untouched(closed):
     assert step.reason.startswith("blocked")
 
 
+@pytest.mark.parametrize("yaw", np.arange(0, 6, 0.75))
+def test_a_door_seen_closed_at_the_start_is_waited_for_and_not_blamed_on_the_map(yaw):
+    map_ = room(*WALL, HIGH_DOOR)
+    driver = driver_in(map_, (4.2, 1.5, yaw), room(*WALL, HIGH_DOOR, LOW_DOOR))
+    driver.go(GOAL)
+    assert all(driver.tick().status is Status.RUNNING for _ in range(30))
+    driver.base.set_world(map_)
+    assert (finish(driver).status, driver.base.contacts) == (Status.ARRIVED, 0)
+
+
 @pytest.mark.parametrize(
     ("goal", "reason"),
     [
