@@ -73,9 +73,7 @@ class SkillsNode(Shell):
     def _warm_up(self) -> None:
         self._skill.start(self.site.places[self.site.mailbox].pose[:2])
         for _ in range(200):
-            if any(
-                self._skill.step(self._blank, self.site.places[self.site.charger].pose).velocity
-            ):
+            if any(self._skill.step(self._blank, self.site.start_pose()).velocity):
                 break
 
     def _serve(self, name: str, place: Place | None, group: PromptGroup | None) -> None:

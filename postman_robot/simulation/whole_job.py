@@ -63,7 +63,7 @@ class WholeJob:
         on_event: Callable[[Event], None] = lambda event: None,
     ) -> None:
         pilot = load_pilot(navigator or site.policies.get("navigator", "shipped"), site.robot)
-        start = site.places[site.charger].pose
+        start = site.start_pose()
         self.driver = SimulatedDriver(site.require_map(), site.robot, start, seed, pilot)
         self.ledger, self.scorecard, self.battery = Ledger(), Scorecard(), SimulatedBattery(site)
         self._site, self._letters, self._on_event = site, LetterStream(site, seed), on_event
