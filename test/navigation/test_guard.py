@@ -12,11 +12,11 @@ from postman_robot.simulation.buildings import generate_building
 from postman_robot.simulation.trial_routes import random_routes
 
 
-def guard_seeing(readings=(), robot=NOMAD):
+def guard_seeing(readings=(), robot=NOMAD, velocity=STOP):
     guard, ranges = Guard(robot), np.full(robot.beams, math.inf)
     for beam, reading in readings:
         ranges[beam] = reading
-    guard.sense(Fusion(robot).update(0.0, (0.0, 0.0, 0.0), STOP, ranges))
+    guard.sense(Fusion(robot).update(0.0, (0.0, 0.0, 0.0), velocity, ranges))
     return guard
 
 
@@ -34,6 +34,15 @@ def test_an_obstacle_bars_the_way_but_not_turning_or_leaving():
     guard = guard_seeing([(16, 0.06)])
     assert ask(guard, (0.5, 0.3)) == ((0, 0.3), "near obstacle")
     assert ask(guard, (-0.2, 0)) == ((-0.2, 0), "")
+
+
+@pytest.mark.parametrize("rolling", [0.5, -0.5])
+@pytest.mark.parametrize("v", [0.5, 0.0, -0.5])
+def test_it_does_not_swerve_into_a_wall_while_it_still_rolls(rolling, v):
+    beside = 16 + (3 if rolling > 0 else 11)  # an IR sensor left of the way it rolls
+    guard = guard_seeing([(beside, 0.17)], velocity=(rolling, 0.0))
+    assert ask(guard, (v, 0.7)).velocity[1] == 0
+    assert ask(guard, (v, -0.7)).velocity[1] == -0.7
 
 
 def test_a_bump_stops_it_and_lets_it_back_off_slowly():
@@ -63,7 +72,7 @@ def test_it_only_creeps_where_no_sensor_looks():
     assert ask(guard, (-0.5, 0)) == ((-CREEP_M_S, 0), "no sensor faces that way")
 
 
-@pytest.mark.parametrize("robot", [NOMAD, TURTLEBOT])
+@pytest.mark.parametrize("robot", [NOMAD, TURTLEBOT, dataclasses.replace(TURTLEBOT, max_speed=1.5)])
 @pytest.mark.parametrize("extra_delay", [0, 0.1])
 def test_a_reckless_driver_touches_nothing(robot, extra_delay):
     random = np.random.default_rng(1)
