@@ -1,4 +1,7 @@
-"""Inject seeded faults into the multi-process graph: python benchmarks/faults.py [COUNT] [SEED]."""
+"""Inject seeded faults into the multi-process graph.
+
+python benchmarks/faults.py [COUNT] [SEED] [BASE]    only the base `sim` has sensor and clock faults
+"""
 
 import contextlib
 import json
@@ -25,7 +28,8 @@ SPEED, CALM_S = 5.0, 10.0
 def draw_faults(rig, count, seed):
     """Return `count` faults: every kind once, in a random order, before any comes again."""
     nodes = rig.plans[0].parameters["peers"].split()
-    kinds = [(how, node) for how in SIGNALS for node in nodes] + [("sim", f) for f in FAULTS]
+    kinds = [(how, node) for how in SIGNALS for node in nodes]
+    kinds += [("sim", fault) for fault in FAULTS if rig.options.base == "sim"]
     rng = np.random.default_rng(seed)
     order = np.concatenate([rng.permutation(len(kinds)) for _ in range(count // len(kinds) + 1)])
     return [kinds[i] for i in order[:count]]
@@ -90,13 +94,14 @@ def campaign(rig, faults, log=lambda line: None):
 
 
 if __name__ == "__main__":
-    count, seed = map(int, [*sys.argv[1:], *["200", "1"][len(sys.argv) - 1 :]])
+    count, seed, base = [*sys.argv[1:], *["200", "1", "sim"][len(sys.argv) - 1 :]]
     keep_on_loopback()
     prepare_ros()
     with (
         claim_domain(),
         tempfile.TemporaryDirectory() as folder,
-        Rig(speed=SPEED, seed=seed, state_dir=folder) as rig,
+        Rig(base=base, speed=SPEED, seed=int(seed), state_dir=folder) as rig,
     ):
-        figures = campaign(rig, draw_faults(rig, count, seed), lambda line: print(line, flush=True))
+        faults = draw_faults(rig, int(count), int(seed))
+        figures = campaign(rig, faults, lambda line: print(line, flush=True))
     print(json.dumps(figures))

@@ -29,11 +29,9 @@ def memory_mb(rig, kind="Pss"):
     return sizes
 
 
-def cpu_s(rig):
-    """Return the processor time that all nodes have used."""
-    stats = [
-        Path(f"/proc/{p.pid}/stat").read_text().split() for p in rig.processes.running.values()
-    ]
+def cpu_s(processes):
+    """Return the processor time that these processes have used."""
+    stats = [Path(f"/proc/{p.pid}/stat").read_text().split() for p in processes]
     return sum(int(stat[13]) + int(stat[14]) for stat in stats) / os.sysconf("SC_CLK_TCK")
 
 
@@ -77,10 +75,11 @@ def real_time(site="", seconds=60):
         listen(Header, "control_cycle", lambda m, info: note(answers, m.stamp, info), queue)
         rig.until(lambda: ticks and answers, "cycle")
         ticks.clear()
-        before, stolen = cpu_s(rig), stolen_s()
+        nodes = rig.processes.running.values()
+        before, stolen = cpu_s(nodes), stolen_s()
         time.sleep(seconds)  # the messages queue up, so the probe takes no processor from the graph
         figures = {
-            "percent_of_a_core": round(100 * (cpu_s(rig) - before) / seconds, 1),
+            "percent_of_a_core": round(100 * (cpu_s(nodes) - before) / seconds, 1),
             "percent_stolen_by_the_host": round(100 * (stolen_s() - stolen) / seconds, 1),
             "memory_mb": round(sum(memory_mb(rig).values())),
         }
