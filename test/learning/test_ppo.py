@@ -2,6 +2,9 @@ import math
 
 import numpy as np
 import pytest
+
+pytest.importorskip("torch", reason="training needs torch: install the [train] extra")
+
 import torch
 
 from postman_robot.learning.ppo import DISCOUNT, TRACE, Network, advantages, clipped_loss

@@ -2,6 +2,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+pytest.importorskip("torch", reason="training needs torch: install the [train] extra")
+
 from postman_robot.learning.policy_file import PolicyError
 from postman_robot.navigation.training import BATCH, Trainer
 
