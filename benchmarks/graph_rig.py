@@ -27,6 +27,8 @@ class Rig:
         import rclpy
         from rclpy.executors import SingleThreadedExecutor
 
+        from postman_robot.nodes.executor import destroy_with_actions
+
         with contextlib.ExitStack() as stack:
             context = rclpy.Context()
             rclpy.init(args=[], context=context)
@@ -34,7 +36,7 @@ class Rig:
             self.node = rclpy.create_node(
                 "probe", context=context, namespace=self.options.namespace
             )
-            stack.callback(self.node.destroy_node)
+            stack.callback(destroy_with_actions, self.node)
             self._executor = SingleThreadedExecutor(context=context)
             self._executor.add_node(self.node)
             self._listen()

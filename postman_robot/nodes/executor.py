@@ -8,8 +8,10 @@ from contextlib import contextmanager, suppress
 from typing import Any
 
 import rclpy
+from rclpy.action import ActionClient, ActionServer
 from rclpy.executors import SingleThreadedExecutor, TimeoutException
 from rclpy.guard_condition import GuardCondition
+from rclpy.node import Node
 from rclpy.signals import SignalHandlerOptions
 from rclpy.subscription import Subscription
 from rclpy.timer import Timer
@@ -86,8 +88,16 @@ def ros_session(arguments: list[str]) -> Iterator[CycleExecutor]:
         for node in reversed(nodes):
             node.close()
         for node in nodes:
-            node.destroy_node()
+            destroy_with_actions(node)
         rclpy.try_shutdown()
+
+
+def destroy_with_actions(node: Node) -> None:
+    """Destroy a node. rclpy alone would leave its actions on the graph until the process ends."""
+    for waitable in list(node.waitables):
+        if isinstance(waitable, (ActionServer, ActionClient)):
+            waitable.destroy()
+    node.destroy_node()
 
 
 def stop_on_signals(executor: CycleExecutor) -> None:
