@@ -82,21 +82,18 @@ class Guard:
         seen = self._body[0], self._beams, percept.gaps
         limit = safe_speed(*seen, float(way), moving, turning, float(w), float(late))
         reason = "near obstacle"
-        if self._swerves_into_something(percept, float(w), float(late)):
-            return Verdict((way * min(speed, limit), 0.0), reason)
+        # A turn bends the way that the robot still rolls, whichever way it is asked to go.
+        rolls = math.copysign(1, moving)
+        rolling = *seen, rolls, moving, turning
+        turned = limit if rolls == way else safe_speed(*rolling, float(w), float(late))
+        too_fast = turned < abs(moving) - 0.4 * robot.acceleration
+        if too_fast and turned < safe_speed(*rolling, 0.0, float(late)):
+            return Verdict((way * min(speed, limit), 0.0), reason)  # the turn waits for the brakes
         if limit > CREEP_M_S and time < self._barred_until[-way]:
             limit, reason = CREEP_M_S, "bump"
         elif limit > CREEP_M_S and not self._sees[way]:
             limit, reason = CREEP_M_S, "no sensor faces that way"
         return Verdict((way * limit, w), reason) if speed > limit else Verdict((way * speed, w), "")
-
-    def _swerves_into_something(self, percept: Percept, w: float, late: float) -> bool:
-        """Say whether a turn must wait for the brakes, whichever way the robot is asked to go."""
-        moving, turning = map(float, percept.velocity)
-        rolling = self._body[0], self._beams, percept.gaps, math.copysign(1, moving), moving
-        braked = abs(moving) - 0.4 * self._robot.acceleration
-        turned = safe_speed(*rolling, turning, w, late)
-        return turned < braked and turned < safe_speed(*rolling, turning, 0.0, late)
 
 
 @kernel
